@@ -2,10 +2,11 @@
 import type { Item } from "../protocol/page.ts";
 import { withoutGlyphs } from "./aria/glyphs.ts";
 import { CONTROLS, hasListener, holdsControls, holdsListener } from "./controls.ts";
-import { childElements, collapseSpace, shadowRootOf } from "./dom.ts";
+import { childElements, collapseSpace, drawnChildren, shadowRootOf } from "./dom.ts";
 import { boxesOf } from "./geometry.ts";
 import { controlItem, nameFor, shortText } from "./item.ts";
 import { idOf } from "./nodes.ts";
+import { overflowsIntoPage } from "./scroll.ts";
 
 export type Affordance = "clickable" | "draggable";
 
@@ -56,24 +57,35 @@ export function affordanceItem(
 ): { item?: Item; saysAll: boolean } {
   if (element instanceof SVGElement && element.localName !== "svg") return drawingItem(element, affordance);
   if (boxesOf(element).length === 0) return { saysAll: false };
+  if (affordance === "clickable" && onlyWraps(element)) return { saysAll: false };
   const text = shortText(element, MAX_NAME);
   if (text.length <= MAX_NAME && !holdsControls(element) && !holdsListener(element) && !shadowRootOf(element)) {
     const name = withoutGlyphs(text).trim() || nameFor(element, role || "button");
     const isLink = element.localName === "a" && affordance === "clickable";
     return { item: controlItem(element, isLink ? "link" : affordance, name), saysAll: true };
   }
-  if (affordance === "clickable" && onlyWraps(element)) return { saysAll: false };
   return {
     item: { id: idOf(element), kind: "control", role: affordance, name: element.ariaLabel ?? "" },
     saysAll: false,
   };
 }
 
+/** Whether all that it shows is in controls, or beside one search box. A web component has those in its shadow root. */
 function onlyWraps(element: Element): boolean {
-  const controls = [...element.querySelectorAll(CONTROLS)].filter((control) => control.checkVisibility());
-  const lengthOf = ({ textContent }: Element): number => textContent.replace(/\s/g, "").length;
-  if (controls.length === 1 && controls[0]?.role === "combobox") return true;
-  return controls.length > 0 && controls.reduce((sum, control) => sum + lengthOf(control), 0) >= lengthOf(element);
+  if (!element.firstElementChild && !shadowRootOf(element)) return false;
+  const controls: Element[] = [];
+  let hasOwnText = false;
+  const pending = drawnChildren(element);
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (!hasOwnText && node instanceof Text && node.data.trim() !== "") {
+      if (!element.querySelector('[role="combobox"]')) return false;
+      hasOwnText = true;
+    }
+    if (!(node instanceof Element) || getComputedStyle(node).display === "none") continue;
+    if (node.matches(CONTROLS)) controls.push(node);
+    else for (const child of drawnChildren(node)) pending.push(child);
+  }
+  return hasOwnText ? controls.length === 1 && controls[0]?.role === "combobox" : controls.length > 0;
 }
 
 function drawingItem(shape: SVGElement, affordance: Affordance): { item: Item; saysAll: boolean } {
@@ -82,7 +94,8 @@ function drawingItem(shape: SVGElement, affordance: Affordance): { item: Item; s
   const text = collapseSpace(labels.map(({ textContent }) => textContent).join(" "));
   const name = shape.ariaLabel ?? (text.length <= MAX_NAME ? text : "");
   const item = controlItem(shape, affordance, name);
-  if (!item.name && partName(shape)) Object.assign(item, { name: partName(shape), states: ["inferred"] });
+  const part = item.name ? "" : partName(shape);
+  if (part) Object.assign(item, { name: part, states: ["inferred"] });
   return { item, saysAll: text !== "" && name === text && collapseSpace(shape.textContent).length <= text.length };
 }
 
@@ -97,8 +110,7 @@ const SLACK = 4;
 
 /** Where a scroller has more to show; undefined if the element does not scroll. */
 export function scrollStates(element: Element, overflow: string): string[] | undefined {
-  if (!/auto|scroll/.test(overflow) || element === document.documentElement) return undefined;
-  if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return undefined;
+  if (!/auto|scroll/.test(overflow) || overflowsIntoPage(element)) return undefined;
   const { scrollTop, scrollHeight, clientHeight, scrollLeft, scrollWidth, clientWidth } = element;
   const states: string[] = [];
   const [across, down = across] = overflow.split(" ").map((axis) => /auto|scroll/.test(axis));

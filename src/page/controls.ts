@@ -1,6 +1,6 @@
 // What counts as a control, and the state that any control can have.
 import { roleOf } from "./aria/role.ts";
-import { closest } from "./dom.ts";
+import { closest, shadowRootOf } from "./dom.ts";
 
 export const CONTROL_ROLES = new Set([
   "button",
@@ -56,7 +56,7 @@ export function isDisabled(element: Element): boolean {
   return closest(element, disables) !== undefined;
 }
 
-export function isNativeToggle(element: Element): element is HTMLInputElement {
+function isNativeToggle(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
@@ -77,7 +77,7 @@ export function standsFor(element: Element, selector: string, test: (one: Elemen
   if (test(element)) return element;
   const labelled = element.closest("label")?.control;
   if (labelled && test(labelled)) return labelled;
-  const inner = [element, element.shadowRoot]
+  const inner = [element, shadowRootOf(element)]
     .flatMap((root) => [...(root?.querySelectorAll(selector) ?? [])])
     .filter(test);
   return inner.length === 1 ? inner[0] : undefined;

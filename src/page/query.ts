@@ -11,6 +11,7 @@ import { comparable } from "./text.ts";
 
 const LABELLED =
   'input:not([type="hidden"]), select, textarea, button, [contenteditable], [aria-label], [aria-labelledby], [role$="box"]';
+const REGION_ROLE = /^(main|navigation|banner|contentinfo|complementary|search|dialog|alertdialog)$/;
 const TEXTLESS = "script, style, head, noscript, template, textarea";
 const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy"];
 /** Matches past this many are only counted, so they need no name. */
@@ -20,7 +21,7 @@ type Found = [element: Element, exact: boolean];
 
 export function query(wanted: Query): Match[] {
   let described = 0;
-  return search(wanted).map(([element, exact]) => {
+  return [...search(wanted), ...byRegionRole(wanted)].map(([element, exact]) => {
     const visible = isDrawn(element) || labelsOf(element).some(isDrawn);
     if (visible ? ++described <= MAX_DESCRIBED : described === 0) return { item: describe(element), visible, exact };
     return { item: { id: idOf(element), kind: "control", role: "element", name: "" }, visible, exact };
@@ -46,6 +47,14 @@ function search({ by, value }: Query): Found[] {
       `${JSON.stringify(value)} is not a valid ${by === "css" ? "CSS selector" : "XPath to elements"}.`,
     );
   }
+}
+
+/** A snapshot's `main` or `navigation` reads as a selector too. An element that has that tag comes first. */
+function byRegionRole({ by, value }: Query): Found[] {
+  if (by !== "css" || !REGION_ROLE.test(value)) return [];
+  return selectAll(`:is([role], nav, header, footer, aside):not(${value})`)
+    .filter((element) => roleOf(element) === value)
+    .map((element) => [element, false]);
 }
 
 function byXPath(expression: string): Element[] {

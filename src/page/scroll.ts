@@ -13,6 +13,12 @@ const page = (): Element => document.scrollingElement ?? document.documentElemen
 const scrollerOf = (id: NodeId | null): Element => (id === null ? page() : elementOf(id));
 const isSideways = (direction: Direction): boolean => direction === "left" || direction === "right";
 
+/** The root's `overflow` applies to the viewport, and so does the body's when the root has none. */
+export function overflowsIntoPage(element: Element): boolean {
+  const root = document.documentElement;
+  return element === root || (element === document.body && getComputedStyle(root).overflow === "visible");
+}
+
 function scrolls(element: Element, direction: Direction): boolean {
   const sideways = isSideways(direction);
   const room = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
@@ -20,8 +26,7 @@ function scrolls(element: Element, direction: Direction): boolean {
   const style = getComputedStyle(element);
   const overflow = sideways ? style.overflowX : style.overflowY;
   if (element === page()) return overflow !== "hidden" && overflow !== "clip";
-  const isThePages = element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
-  return !isThePages && /auto|scroll/.test(overflow);
+  return !overflowsIntoPage(element) && /auto|scroll/.test(overflow);
 }
 
 function largestScroller(candidates: Element[], direction: Direction): Element | undefined {

@@ -219,3 +219,45 @@ test("looking leaves no trace in the page", async (t) => {
 
   assert.deepEqual(await evaluate("[seen, Object.keys(window).length - before]"), [0, 0]);
 });
+
+test("a web component that only wraps a control is that control's one line", async (t) => {
+  const { opened } = await openPage(
+    t,
+    `<div onclick="0"><x-button title="Cut" onclick="0" style="cursor:pointer"></x-button></div>
+    <x-button onclick="0">Paste</x-button> <div onclick="0">Row <x-button title="Delete"></x-button></div>
+    <script>for (const host of document.querySelectorAll("x-button")) host.attachShadow({ mode: "open" }).innerHTML =
+      '<style>button { min-height: 20px }</style><button title="' + host.title + '"><slot></slot></button>'</script>`,
+  );
+
+  assert.deepEqual(bodyOf(opened), ['button "Cut" @', 'button "Paste" @', 'clickable "Row" @', ' button "Delete" @']);
+});
+
+test("an icon's hint is not the name of its set or of the component around it", async (t) => {
+  const { opened } = await openPage(
+    t,
+    `<button class="red-ui-treeList-icon"></button> <button class="card__icon"></button>
+    <button class="toolbar-icon"><i class="fa fa-trash"></i></button> <button class="close-icon"></button>
+    <button><svg data-icon="ui-components:offline-bolt"></svg></button>`,
+  );
+
+  assert.deepEqual(bodyOf(opened), [
+    "button @",
+    "button @",
+    'button "trash" @ inferred',
+    'button "close" @ inferred',
+    'button "offline bolt" @ inferred',
+  ]);
+});
+
+test("a region's role is a target, after a tag of that name", async (t) => {
+  const { run } = await openPage(
+    t,
+    `<nav>Menu</nav><div role="main">Story</div><div role="dialog">Made</div><dialog open>Native</dialog>`,
+  );
+  const textOf = (target: string) => run("get", { what: "text", target });
+
+  assert.deepEqual(
+    [await textOf("main"), await textOf("navigation"), await textOf("dialog")],
+    ["Story", "Menu", "Native"],
+  );
+});

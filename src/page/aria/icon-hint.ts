@@ -7,8 +7,11 @@ import { attributeText } from "./host-text.ts";
 const MAX_PARTS = 12;
 const MAX_TOOLTIP_LENGTH = 80;
 const TOOLTIP_ATTRIBUTE = /^(data-)?([a-z]+-)*(tooltip|tip|title|tippy-content|mattooltip)(-content|-text|-title)?$/;
-const ICON_CLASS =
-  /^(?:fa|bi|mdi|ri|ti|ph|pi|bx|ion|lucide|feather|[a-z-]*icons?)(?:--?|_+)(.+)$|^(.+?)(?:--?|_+)icon$/i;
+const ICON_ATTRIBUTES = ["data-icon", "data-lucide", "data-feather", "icon"];
+const ICON_CLASS = /^(?:fa|bi|mdi|ri|ti|ph|pi|bx|ion|lucide|feather|[a-z-]*icons?)(?:--?|_+)(.+)$/i;
+const PURPOSE_CLASS = /^(.+?)(?:--?|_)icon$/i;
+const MAX_ICON_WORDS = 4;
+const MAX_PURPOSE_WORDS = 2;
 /** Words in icon names that describe size, style or position rather than meaning. */
 const FILLER = new Set(
   `icon icons ic svg img image btn button fa fw solid regular light thin duotone brands sharp outline outlined fill
@@ -18,7 +21,7 @@ const FILLER = new Set(
 
 export function iconHint(control: Element): string {
   const parts = partsOf(control);
-  for (const source of [tooltip, hiddenLabel, iconName, imageName]) {
+  for (const source of [tooltip, hiddenLabel, iconName, imageName, purposeName]) {
     for (const part of parts) {
       const hint = source(part);
       if (hint) return hint;
@@ -56,16 +59,28 @@ function hiddenLabel(element: Element): string {
 }
 
 function iconName(element: Element): string {
-  const candidates = ["data-icon", "data-lucide", "data-feather", "icon"].map((name) => attributeText(element, name));
+  // What comes before a colon is the icon's set, as in "mdi-light:home".
+  const candidates = ICON_ATTRIBUTES.map((name) => attributeText(element, name).replace(/^.*:/, ""));
   if (element.localName.endsWith("-icon")) candidates.push(attributeText(element, "name"));
   if (element instanceof SVGUseElement) candidates.push(element.href.baseVal.split("#")[1] ?? "");
   if (element instanceof SVGElement)
     candidates.push(/(.+)Icon$/.exec(attributeText(element, "data-testid"))?.[1] ?? "");
-  for (const name of element.classList) {
-    const match = ICON_CLASS.exec(name);
-    if (match) candidates.push(match[1] ?? match[2] ?? "");
-  }
-  return candidates.map(meaningfulWords).find(Boolean) ?? "";
+  return firstMeaning([...candidates, ...classParts(element, ICON_CLASS)], MAX_ICON_WORDS);
+}
+
+/** "close-icon" says what it is for. "app-tree-list-icon" and "card__icon" say only which component it is in. */
+function purposeName(element: Element): string {
+  const names = classParts(element, PURPOSE_CLASS).filter((name) => !name.endsWith("_"));
+  return firstMeaning(names, MAX_PURPOSE_WORDS);
+}
+
+function classParts(element: Element, pattern: RegExp): string[] {
+  return [...element.classList].flatMap((name) => pattern.exec(name)?.[1] ?? []);
+}
+
+function firstMeaning(identifiers: string[], maxWords: number): string {
+  const meanings = identifiers.map(meaningfulWords);
+  return meanings.find(({ length }) => length > 0 && length <= maxWords)?.join(" ") ?? "";
 }
 
 function imageName(element: Element): string {
@@ -73,16 +88,15 @@ function imageName(element: Element): string {
   const source = attributeText(element, "src");
   if (/^(data|blob):/i.test(source)) return "";
   const path = source.split(/[?#]/)[0] ?? "";
-  return meaningfulWords(/([^/.@]+)[^/]*\.\w+$/.exec(path.slice(path.lastIndexOf("/") + 1))?.[1] ?? "");
+  return firstMeaning([/([^/.@]+)[^/]*\.\w+$/.exec(path.slice(path.lastIndexOf("/") + 1))?.[1] ?? ""], MAX_ICON_WORDS);
 }
 
 /** Turns "icon-arrowLeft_24" into "arrow left". Words with digits in them are sizes or hashes. */
-function meaningfulWords(identifier: string): string {
-  const words = identifier
+function meaningfulWords(identifier: string): string[] {
+  return identifier
     .split(/[-_:\s]+/)
     .filter((word) => /^[a-z]{1,24}$/i.test(word))
     .flatMap((word) => word.split(/(?<=[a-z])(?=[A-Z])/))
     .map((word) => word.toLowerCase())
     .filter((word) => !FILLER.has(word));
-  return words.length <= 4 ? words.join(" ") : "";
 }

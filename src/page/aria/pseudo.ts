@@ -3,7 +3,7 @@
 const TOKENS = /"(?:[^"\\]|\\.)*"|[()/]/gs;
 const ESCAPE = /\\(?:([\da-f]{1,6}) ?|(.))/gis;
 
-export interface GeneratedText {
+interface GeneratedText {
   text: string;
   style: CSSStyleDeclaration;
 }
