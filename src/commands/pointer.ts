@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { MouseInput } from "../drivers/driver.ts";
 import { usageError } from "../protocol/errors.ts";
+import type { Spell } from "../protocol/spelling.ts";
 import type { Aim } from "../tab/aim.ts";
 import { drag } from "../tab/drag.ts";
 import { parseModifier } from "../tab/keyboard.ts";
@@ -30,14 +31,22 @@ function outcomeOf(turn: Turn, target: ParsedTarget, { handle, warnings }: Aim):
   return { target: handle, warnings, notes: target.by === "point" ? [`hit ${turn.label(handle)}`] : [] };
 }
 
-async function clickOn(turn: Turn, { target, ...options }: ClickOptions & { target: ParsedTarget }): Promise<Outcome> {
+async function clickOn(
+  { target, ...options }: ClickOptions & { target: ParsedTarget },
+  { turn, spell }: { turn: Turn; spell: Spell },
+): Promise<Outcome> {
   const aimed = await click(turn, target, options);
   const outcome = outcomeOf(turn, target, aimed);
-  if (!/^(textbox|searchbox|spinbutton)$/.test(aimed.handle.item.role)) return outcome;
+  const noting = (note: string): Outcome => ({ ...outcome, sure: true, notes: [...(outcome.notes ?? []), note] });
+  const { role, options: choices } = aimed.handle.item;
+  if (role === "combobox" && choices) {
+    const choose = spell("select", { target: turn.refs.show(aimed.handle), options: ["LABEL"] });
+    return noting(`its list is the browser's own, and cannot be clicked in: ${choose}`);
+  }
+  if (!/^(textbox|searchbox|spinbutton)$/.test(role)) return outcome;
   // All that a click in a field has to do is to put the caret there.
   const focused = await turn.call(aimed.handle.frame, "focused");
-  if (!focused?.editable) return outcome;
-  return { ...outcome, sure: true, notes: [...(outcome.notes ?? []), `focus: ${turn.label(aimed.handle)}`] };
+  return focused?.editable ? noting(`focus: ${turn.label(aimed.handle)}`) : outcome;
 }
 
 export const pointer = [
@@ -47,7 +56,7 @@ export const pointer = [
     input: ClickInput,
     positionals: ["target"],
     examples: ["click @e4", "click 'button \"Save\"' --until Saved", "click 320,240 --button right"],
-    act: (input, { turn }) => clickOn(turn, input),
+    act: clickOn,
   }),
   action({
     name: "dblclick",
@@ -55,7 +64,7 @@ export const pointer = [
     input: ClickInput,
     positionals: ["target"],
     examples: ["dblclick @e7"],
-    act: (input, { turn }) => clickOn(turn, { ...input, count: 2 }),
+    act: (input, context) => clickOn({ ...input, count: 2 }, context),
   }),
   action({
     name: "hover",

@@ -14,29 +14,41 @@ import type { Target } from "./target.ts";
 import type { Turn } from "./turn.ts";
 
 const LISTED_CHOICES = 20;
+const MAX_LISTED_LABEL = 120;
 /** Once options are showing, more may still be on their way behind a timer. */
 const MORE_OPTIONS_MS = 2000;
 const TOGGLE_PATIENCE_MS = 1500;
 
+const loosely = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
+
 /** By label before value: in a list of numbers, one option's value is often another's label. */
 function matching(choices: Choice[], wanted: string): Choice[] {
-  const loosely = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
   const tests = [
     ({ label }: Choice) => label === wanted,
     ({ label }: Choice) => loosely(label) === loosely(wanted),
     ({ value }: Choice) => value === wanted,
   ];
-  return tests.map((test) => choices.filter(test)).find((found) => found.length > 0) ?? [];
+  const found = tests.map((test) => choices.filter(test)).find(({ length }) => length > 0);
+  if (found || !wanted.endsWith("…")) return found ?? [];
+  // A snapshot cuts long labels short.
+  const begun = choices.filter(({ label }) => label.startsWith(wanted.slice(0, -1)));
+  return begun.length === 1 ? begun : [];
 }
 
 const usable = (choices: Choice[], wanted: string): Choice | undefined =>
   matching(choices, wanted).find(({ disabled }) => !disabled);
 
-function noSuchChoice(turn: Turn, handle: Handle, choices: Choice[], wanted: string): TillerError {
+/** A part of a label is never taken for it, as "Sudan" is not "South Sudan", but it tells which labels to list. */
+function noSuchChoice(turn: Turn, handle: Handle, choices: Choice[], missing: string[]): TillerError {
+  const [wanted = ""] = missing;
   const labels = choices.filter(({ disabled }) => !disabled).map(({ label }) => label);
-  const ordered = labels.length > LISTED_CHOICES ? [...new Set([...nearest(wanted, labels, 5), ...labels])] : labels;
-  const listed = ordered.slice(0, LISTED_CHOICES).map((label) => quote(clip(label, 80)));
-  if (ordered.length > listed.length) listed.push(`and ${ordered.length - listed.length} more`);
+  const holding = missing.map((part) =>
+    labels.filter((label) => loosely(label).includes(loosely(part).replace(/…$/, ""))),
+  );
+  const near = labels.length > LISTED_CHOICES ? nearest(wanted, labels, 5) : [];
+  const likely = holding.every(({ length }) => length > 0) ? holding.flat() : [...near, ...labels];
+  const listed = [...new Set(likely)].slice(0, LISTED_CHOICES).map((label) => quote(clip(label, MAX_LISTED_LABEL)));
+  if (labels.length > listed.length) listed.push(`and ${labels.length - listed.length} more`);
   const isDisabled = matching(choices, wanted).length > 0;
   const problem = isDisabled
     ? `The option ${quote(wanted)} of ${turn.label(handle)} is disabled`
@@ -69,7 +81,13 @@ async function selectNative(turn: Turn, handle: Handle, wanted: string[]): Promi
     choices = now?.choices ?? [];
     return now && wanted.every((label) => usable(choices, label)) ? now : undefined;
   });
-  if (!list) throw noSuchChoice(turn, handle, choices, wanted.find((label) => !usable(choices, label)) ?? "");
+  if (!list)
+    throw noSuchChoice(
+      turn,
+      handle,
+      choices,
+      wanted.filter((label) => !usable(choices, label)),
+    );
   if (wanted.length > 1 && !list.multiple) {
     throw new TillerError({
       code: "usage",
@@ -114,7 +132,7 @@ async function reveal(turn: Turn, handle: Handle, wanted: string): Promise<{ cho
     if (!choice) {
       if (typedInto) await replaceText(turn, handle, typedInto.id, typedInto.before);
       if (!wasOpen && offered.length > 0) await pressChord(turn, "Escape");
-      throw noSuchChoice(turn, handle, offered, wanted);
+      throw noSuchChoice(turn, handle, offered, [wanted]);
     }
   }
   return { choice, warnings };

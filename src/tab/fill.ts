@@ -33,23 +33,44 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
   if ((await turn.call(located.frame, "field", located.item.id)) === "not-a-field")
     throw takesNoText(turn, located, text);
   const { handle, warnings } = await aim(turn, target.by === "point" ? located : target);
-  const { frame } = handle;
   const field = await writableField(turn, handle, text);
   concealIfSecret(turn, text, handle.item, field.secret);
 
-  await turn.leadUp("nothing was typed", () => selectAll(turn, handle, field));
-  const put = async (): Promise<void> => {
+  if ((field.kind === "code" || field.kind === "rich" || field.type === "textarea") && hasEscapesForBreaks(text))
+    warnings.push("\\n went in as a backslash and an n; for a new line, give a real line break");
+
+  return replaceText(turn, { handle, field, text, warnings, submit }, async () => {
     await enter(turn, handle, field, text);
-    let kept = await readBack(turn, target, handle, field);
-    if (kept !== undefined && wantsKeys(field, text, kept) && (await turn.call(frame, "describe", field.id))) {
-      await retype(turn, handle, field, text);
-      kept = await readBack(turn, target, handle, field);
-    }
-    if (kept !== undefined && kept !== text) warnings.push(judge(turn, handle, field, text, kept));
-  };
-  await (submit ? turn.leadUp("the text was not submitted", put) : put());
+    const kept = await readBack(turn, target, handle, field);
+    if (kept === undefined || !wantsKeys(field, text, kept) || !(await turn.call(handle.frame, "describe", field.id)))
+      return kept;
+    await retype(turn, handle, field, text);
+    return readBack(turn, target, handle, field);
+  });
+}
+
+/** A snapshot spells a line break that way, but a shell does not read it so. */
+const hasEscapesForBreaks = (text: string): boolean => text.includes("\\n") && !text.includes("\n");
+
+interface Filling {
+  handle: Handle;
+  field: Field;
+  text: string;
+  warnings: string[];
+  submit: boolean;
+}
+
+/** `put` enters the text over the selection, and gives what the field then holds. */
+async function replaceText(
+  turn: Turn,
+  { handle, field, text, warnings, submit }: Filling,
+  put: () => Promise<string | undefined>,
+): Promise<Outcome> {
+  await turn.leadUp("nothing was typed", () => selectAll(turn, handle, field));
+  const kept = await (submit ? turn.leadUp("the text was not submitted", put) : put());
+  if (kept !== undefined && kept !== text) warnings.push(judge(turn, handle, field, text, kept));
   if (submit) await pressChord(turn, "Enter");
-  return { warnings, target: { frame, item: { id: field.id } }, sure: !submit };
+  return { warnings, target: { frame: handle.frame, item: { id: field.id } }, sure: !submit };
 }
 
 export interface StoredSecret {
@@ -68,16 +89,11 @@ export async function fillSecret(turn: Turn, target: Target, secret: StoredSecre
   const text = await turn.wait(secret.text());
   turn.tab.services.secrets.addValue(text);
 
-  await turn.leadUp("nothing was typed", () => selectAll(turn, handle, field));
-  const put = async (): Promise<void> => {
+  return replaceText(turn, { handle, field, text, warnings, submit }, async () => {
     const wasPut = await turn.send(() => document.module(ACCESS).insertInto(field.id, text));
     if ((await turn.call(handle.frame, "releaseField")) || !wasPut) throw lostFocus(turn, handle);
-    const kept = await readBack(turn, target, handle, field);
-    if (kept !== undefined && kept !== text) warnings.push(judge(turn, handle, field, text, kept));
-  };
-  await (submit ? turn.leadUp("the text was not submitted", put) : put());
-  if (submit) await pressChord(turn, "Enter");
-  return { warnings, target: { frame: handle.frame, item: { id: field.id } }, sure: !submit };
+    return readBack(turn, target, handle, field);
+  });
 }
 
 async function writableField(turn: Turn, handle: Handle, text: string): Promise<Field> {

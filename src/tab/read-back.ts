@@ -1,6 +1,6 @@
 // Compares what a field kept with what it was given.
 
-export type Likeness = "reformatted" | "truncated" | "rejected" | "different";
+type Likeness = "reformatted" | "truncated" | "rejected" | "different";
 
 const essence = (value: string): string => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 /** A phone field may put a country code in front. */

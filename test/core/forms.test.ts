@@ -246,3 +246,40 @@ test("a form works in a frame where no script may run", async (t) => {
   assert.equal(withoutRefs(await say("fill", { target: "label=Town", text: "Oslo" })), '+ textbox "Town" @ = "Oslo"');
   assert.deepEqual((await run("hover", { target: "label=Town" })).happenings, []);
 });
+
+test("a click on a native select says how to choose, and the page still takes input", async (t) => {
+  const { say, run, evaluate } = await openPage(
+    t,
+    `<select id="size"><option>S<option>M</select> <button onclick="document.title = size.value">Order</button>`,
+  );
+
+  assert.match(await say("click", { target: "select" }), /^its list is the browser's own, .*select.*@e\d+.*LABEL/);
+  await run("select", { target: "select", options: ["M"] });
+  await run("click", { target: "button" });
+
+  assert.equal(await evaluate("document.title"), "M");
+});
+
+test("select takes a label as a snapshot cut it, and for a part of one lists those that hold it", async (t) => {
+  const { run, evaluate } = await openPage(
+    t,
+    `<select id="lands" multiple><option>South Sudan<option>South Africa<option>New Guinea<option>Chad</select>`,
+  );
+  const choose = (...options: string[]) => run("select", { target: "select", options, timeout: 50 });
+
+  await choose("South Af…");
+
+  await assert.rejects(choose("South…"), { message: /It offers "South Sudan", "South Africa", and 2 more\.$/ });
+  await assert.rejects(choose("Sudan", "guinea"), { message: /It offers "South Sudan", "New Guinea", and 2 more\.$/ });
+  assert.equal(await evaluate("lands.value"), "South Africa");
+});
+
+test("fill says when a backslash and an n may have been meant as a line break", async (t) => {
+  const { say, evaluate } = await openPage(t, `<textarea id="notes"></textarea><input>`);
+  const fill = (target: string, text: string) => say("fill", { target, text, quiet: true });
+
+  assert.doesNotMatch(await fill("input", "C:\\new"), /backslash/);
+  assert.doesNotMatch(await fill("textarea", 'print("\\n")\nexit()'), /backslash/);
+  assert.match(await fill("textarea", "one\\ntwo"), /^! \\n went in as a backslash and an n/);
+  assert.equal(await evaluate("notes.value"), "one\\ntwo");
+});
