@@ -1,6 +1,8 @@
 // Firefox keeps session cookies in one file with the open tabs. The cookies must come back, and the tabs must not.
+
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { decompressBlock } from "lz4js";
 import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../protocol/errors.ts";
 
@@ -32,30 +34,15 @@ async function readSession(path: string): Promise<{ version: unknown; cookies: u
   }
 }
 
-/** After the header comes one LZ4 block: runs of plain bytes, each followed by a copy of earlier ones. */
+/** After the header comes one LZ4 block. */
 export function unpack(file: Buffer): string {
   if (!file.subarray(0, MAGIC.length).equals(MAGIC)) throw new RangeError("This is not a mozLz4 file.");
   const text = Buffer.alloc(Math.min(file.readUInt32LE(MAGIC.length), file.length * 255));
-  let [from, to] = [HEADER_BYTES, 0];
-  const lengthOf = (nibble: number): number => {
-    let length = nibble;
-    for (let more = nibble === 15 ? 255 : 0; more === 255; length += more) more = file.readUInt8(from++);
-    return length;
-  };
-  while (from < file.length) {
-    const token = file.readUInt8(from++);
-    const plain = lengthOf(token >> 4);
-    to += file.copy(text, to, from, from + plain);
-    from += plain;
-    if (from >= file.length) break;
-    const back = file.readUInt16LE(from);
-    from += 2;
-    for (const end = to + lengthOf(token & 15) + 4; to < end; to++) text.writeUInt8(text.readUInt8(to - back), to);
-  }
+  decompressBlock(file, text, HEADER_BYTES, file.length - HEADER_BYTES, 0);
   return text.toString();
 }
 
-/** One run of plain bytes is a valid block. */
+/** One run of plain bytes is a valid block. The library's writer gives none for text that it cannot shorten. */
 export function pack(text: string): Buffer {
   const bytes = Buffer.from(text);
   const size = Buffer.alloc(4);
