@@ -1,11 +1,16 @@
 import * as z from "zod";
-import { type ErrorData, TillerError, usageError } from "../protocol/errors.ts";
+import { untilHandedBack } from "../policy/held-sessions.ts";
+import { thisBuild } from "../protocol/build.ts";
+import { asTillerError, type ErrorData, TillerError, usageError } from "../protocol/errors.ts";
+import { type Answer, failure } from "../protocol/messages.ts";
 import { clip, count } from "../protocol/text.ts";
 import type { Report } from "../tab/report.ts";
 import { renderReport } from "../tab/report.ts";
-import { inAnyTab, sessionCommand } from "./define.ts";
+import { inAnyTab, type SessionContext, sessionCommand } from "./define.ts";
 
 const MAX_STEPS = 1000;
+
+type Step = { do: string } & Record<string, unknown>;
 
 interface StepResult {
   /** The command and its target, never its text: that may be a password. */
@@ -38,11 +43,11 @@ export const batch = sessionCommand({
   // Each step has its own deadline and its own permission.
   limit: MAX_STEPS * 10_000,
   needs: inAnyTab("read"),
-  async run({ steps }, { step, validate, quiet, operation, progress, spell }): Promise<BatchResult> {
+  async run({ steps }, context): Promise<BatchResult> {
     steps.forEach(({ do: command, ...input }, index) => {
       try {
         if (command === "batch") throw usageError("A batch cannot hold a batch.");
-        validate(command, input);
+        context.validate(command, input);
       } catch (error) {
         throw error instanceof TillerError
           ? new TillerError({ ...error.toJSON(), message: `Step ${index + 1}: ${error.message} No step was run.` })
@@ -50,34 +55,8 @@ export const batch = sessionCommand({
       }
     });
 
-    const results: StepResult[] = [];
-    let lastShown: StepResult | undefined;
-    for (const { do: command, ...input } of steps) {
-      const name = [command, input.target ?? input.from].filter((word) => typeof word === "string").join(" ");
-      progress(`step ${results.length + 1} of ${steps.length}: ${command}`);
-      const answer = await step(command, { quiet, timeout: operation.timeout, ...input });
-      const result = {
-        step: clip(name, 60).replace(/\s+/g, " "),
-        ok: answer.ok,
-        notices: answer.notices,
-        text: answer.text,
-        data: answer.data,
-      };
-      results.push(result);
-      if (showsPage(answer.data)) {
-        // A page that a later step has left is of no use to anyone.
-        if (lastShown) dropSnapshot(lastShown, (report) => renderReport(report, spell));
-        lastShown = result;
-      }
-      if (answer.ok) continue;
-      const skipped = steps.length - results.length;
-      const ran =
-        results.length === 1 ? "" : `${results.length === 2 ? "step 1" : `steps 1-${results.length - 1}`} ran`;
-      const tally = [ran, skipped > 0 ? `${count(skipped, "later step")} did not run` : ""].filter(Boolean).join("; ");
-      const message = `Step ${results.length} of ${steps.length} failed${tally && ` (${tally})`}: ${answer.error.message}`;
-      return { steps: results, total: steps.length, error: { ...answer.error, message } };
-    }
-    return { steps: results, total: steps.length };
+    // Otherwise a `timeout`, which is meant for each step, would run out for the whole.
+    return context.operation.hold(runSteps(steps, context));
   },
   render({ steps, total, error }) {
     const lines = steps.flatMap(({ step, ok, notices, text }, index) => {
@@ -89,6 +68,53 @@ export const batch = sessionCommand({
   },
   failure: ({ error }) => error,
 });
+
+async function runSteps(steps: Step[], context: SessionContext): Promise<BatchResult> {
+  const { quiet, operation, progress, spell } = context;
+  const results: StepResult[] = [];
+  let lastShown: StepResult | undefined;
+  for (const { do: command, ...input } of steps) {
+    const name = [command, input.target ?? input.from].filter((word) => typeof word === "string").join(" ");
+    progress(`step ${results.length + 1} of ${steps.length}: ${command}`);
+    const answer = await runStep(command, { quiet, timeout: operation.timeout, ...input }, context);
+    const result = {
+      step: clip(name, 60).replace(/\s+/g, " "),
+      ok: answer.ok,
+      notices: answer.notices,
+      text: answer.text,
+      data: answer.data,
+    };
+    results.push(result);
+    if (showsPage(answer.data)) {
+      // A page that a later step has left is of no use to anyone.
+      if (lastShown) dropSnapshot(lastShown, (report) => renderReport(report, spell));
+      lastShown = result;
+    }
+    if (answer.ok) continue;
+    const skipped = steps.length - results.length;
+    const ran = results.length === 1 ? "" : `${results.length === 2 ? "step 1" : `steps 1-${results.length - 1}`} ran`;
+    const tally = [ran, skipped > 0 ? `${count(skipped, "later step")} did not run` : ""].filter(Boolean).join("; ");
+    const message = `Step ${results.length} of ${steps.length} failed${tally && ` (${tally})`}: ${answer.error.message}`;
+    // Repeating the batch would repeat its earlier steps too.
+    const inputSent = answer.error.inputSent || steps.slice(0, results.length - 1).some(changesSomething);
+    return { steps: results, total: steps.length, error: { ...answer.error, message, inputSent } };
+  }
+  return { steps: results, total: steps.length };
+}
+
+/** Waits while a person has the session, as a call of its own would. */
+async function runStep(command: string, input: Omit<Step, "do">, context: SessionContext): Promise<Answer> {
+  const { tabs, operation, progress, step } = context;
+  const remedy = { goal: "To go on waiting, run the batch from this step, with a longer timeout if you like" };
+  try {
+    await untilHandedBack(tabs, { signal: operation.signal, timeout: input.timeout, progress, remedy });
+  } catch (error) {
+    return failure(asTillerError(error).toJSON());
+  }
+  return step(command, input);
+}
+
+const changesSomething = (step: Step): boolean => !thisBuild().catalogue.find(({ name }) => name === step.do)?.readOnly;
 
 function showsPage(data: unknown): data is Report {
   return typeof data === "object" && data !== null && "happenings" in data && "snapshot" in data;

@@ -1,9 +1,10 @@
 // A person's time at the mouse and keyboard of one session, during which its agent waits.
+
 import { toUrl } from "../commands/address.ts";
 import type { MouseInput } from "../drivers/driver.ts";
-import { TillerError, usageError } from "../protocol/errors.ts";
-import { seconds } from "../protocol/text.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
+import { holdSession, untilHandedBack } from "../policy/held-sessions.ts";
+import { usageError } from "../protocol/errors.ts";
+import { within } from "../protocol/time.ts";
 import type { PersonInput } from "../protocol/watching.ts";
 import { trackPointer } from "../tab/pointer.ts";
 import type { Tab } from "../tab/tab.ts";
@@ -11,8 +12,6 @@ import type { TabSet } from "../tab/tab-set.ts";
 import type { Call } from "./run.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
 
-/** Under the minute after which MCP clients give up. */
-const AGENT_PATIENCE_MS = 50_000;
 /** Input that opens a dialog is not acknowledged until the dialog is answered, which is more input. */
 const INPUT_PATIENCE_MS = 1000;
 
@@ -21,12 +20,12 @@ export class Takeover {
   readonly #tabs: TabSet;
   readonly #onEnd: () => void;
   readonly #secrets = new TypedSecrets();
-  /** Holding each tab's queue also stops the later steps of a batch that was already running. */
+  /** Holding each tab's queue also stops the later turns of a command that was already running. */
   readonly #turns: { leave(): void }[];
-  readonly #ended: Promise<true>;
+  readonly #handBack: () => void;
   /** For each key and button that is down, what lets it go. */
   readonly #held = new Map<string, [Tab, PersonInput]>();
-  #announceEnd = (_: true): void => {};
+
   #lastInput: Promise<unknown> = Promise.resolve();
   #isEnding = false;
 
@@ -35,22 +34,14 @@ export class Takeover {
     this.#tabs = tabs;
     this.#onEnd = onEnd;
     this.#turns = tabs.all.map((tab) => tab.enqueue());
-    this.#ended = new Promise((resolve) => {
-      this.#announceEnd = resolve;
-    });
+    this.#handBack = holdSession(tabs);
   }
 
   /** For an agent's call: returns once the session is handed back. */
-  async wait(input: unknown, { signal, progress }: Pick<Call, "signal" | "progress">): Promise<void> {
+  wait(input: unknown, { signal, progress }: Pick<Call, "signal" | "progress">): Promise<void> {
     const { timeout } = (input ?? {}) as { timeout?: unknown };
-    const patience = typeof timeout === "number" ? timeout : AGENT_PATIENCE_MS;
-    progress("waiting for a person to hand this session back");
-    if (await unlessAborted(signal, within(patience, this.#ended))) return;
-    throw new TillerError({
-      code: "timeout",
-      message: `A person has taken over this session in the live view, and did not hand it back in ${seconds(patience)}. Nothing was done.`,
-      remedy: { goal: "Repeat the command to go on waiting, with a longer timeout if you like" },
-    });
+    const remedy = { goal: "Repeat the command to go on waiting, with a longer timeout if you like" };
+    return untilHandedBack(this.#tabs, { signal, timeout, progress, remedy });
   }
 
   /** In the order given. */
@@ -77,7 +68,7 @@ export class Takeover {
     this.#tabs.current?.tell({ kind: "handed-back" });
     for (const { leave } of this.#turns) leave();
     this.#onEnd();
-    this.#announceEnd(true);
+    this.#handBack();
   }
 
   async #deliver(tab: Tab, input: PersonInput): Promise<unknown> {
