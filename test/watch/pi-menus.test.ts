@@ -1,9 +1,11 @@
 // Pi's real TUI, in tmux. The steps share one Pi, and each builds on the last.
+
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
+import { without } from "../browsers/support.ts";
 import { eventually } from "../support/eventually.ts";
 import { configurePi, PACKAGE, PI, startModel } from "../support/pi.ts";
 import { createSandbox } from "../support/sandbox.ts";
@@ -95,6 +97,13 @@ test("/browser and /workflows", { skip }, async (t) => {
     await choose("Delete");
     await sees(/deleted chime/);
     assert.deepEqual(readdirSync(join(sandbox.workspace, ".tiller/workflows")), []);
+  });
+
+  await t.test("the footer shows a video for as long as it is made", { skip: without("ffmpeg") }, async () => {
+    await sandbox.tiller("--session", "mine", "record", "start");
+    await sees(/● recording video/);
+    await sandbox.tiller("--session", "mine", "record", "stop");
+    await seesNo(/● recording/);
   });
 
   await t.test("a grant is widened only after a confirmation", async () => {
