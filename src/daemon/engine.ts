@@ -11,7 +11,7 @@ import { Cage } from "../policy/cage.ts";
 import type { BrowserKind } from "../policy/permissions.ts";
 import { Emitter } from "../protocol/emitter.ts";
 import { asTillerError, TillerError } from "../protocol/errors.ts";
-import { type Answer, failure, type Mode, type SessionSummary } from "../protocol/messages.ts";
+import { type Answer, failure, type Mode } from "../protocol/messages.ts";
 import { count, harmless } from "../protocol/text.ts";
 import { unlessAborted } from "../protocol/time.ts";
 import type { ConfiguredCall } from "../settings/call.ts";
@@ -89,10 +89,6 @@ export class Engine implements SessionHost {
 
   get isIdle(): boolean {
     return !this.#source.isResident && this.#sessions.size === 0 && this.#runningCalls === 0;
-  }
-
-  summaries(): SessionSummary[] {
-    return this.sessions.filter(({ isOpen }) => isOpen).map((session) => session.summary());
   }
 
   async call(message: Omit<ConfiguredCall, "type" | "id">, hooks: Omit<Call, "session" | "caller">): Promise<Answer> {
@@ -201,7 +197,7 @@ export class Engine implements SessionHost {
     }
     const { idleMinutes } = this.settings;
     const expire = async (): Promise<void> => {
-      await session.close(`The browser was closed after ${count(idleMinutes, "idle minute")}`);
+      await session.close(`The browser was closed after ${count(idleMinutes, "idle minute")}`).catch(console.error);
       if (session.runningCalls === 0) this.#rest(session);
     };
     this.#idleTimers.set(session, setTimeout(expire, idleMinutes * 60_000));

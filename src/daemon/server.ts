@@ -54,7 +54,9 @@ export class DaemonServer {
     for (const { controller } of this.#running.keys()) controller.abort(cancelled());
     await Promise.all(this.#running.values());
     for (const socket of this.#sockets) send(socket, { type: "closing" });
-    await Promise.all([finishRecordings(), this.#engine.stop(reason)]);
+    // Whatever fails here, a daemon that takes no more calls must not keep its socket.
+    const endings = [finishRecordings(), this.#engine.stop(reason)];
+    await Promise.all(endings.map((ending) => ending.catch(console.error)));
     this.#onEnd();
   }
 

@@ -191,10 +191,13 @@ export class Session {
     if (reason && wasOpen) this.#save({ reason, url: this.#safeUrl() });
     else if (this.#ownsRecord()) rmSync(sessionFile(this.home, this.name), { force: true });
     this.#record = undefined;
-    await this.tabs.leaveAll();
-    if (this.#contextId) await (await this.host.browser()).disposeContext(this.#contextId);
-    this.#forgetContext();
-    await this.host.release(this);
+    try {
+      await this.tabs.leaveAll();
+      if (this.#contextId) await (await this.host.browser()).disposeContext(this.#contextId);
+    } finally {
+      this.#forgetContext();
+      await this.host.release(this);
+    }
     return wasOpen;
   }
 
