@@ -14,6 +14,7 @@ jobs:
   publish:
     needs: check
     runs-on: ubuntu-latest
+    timeout-minutes: 20
     permissions:
       contents: write
       id-token: write
@@ -27,8 +28,9 @@ jobs:
       - run: npm ci --ignore-scripts
       # Provenance requires the manifest to name the repository that built it.
       - run: npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
-      - run: npm publish --provenance --access public
+      # First, because a version cannot be published twice.
       - run: npm run pack:extension
+      - run: npm publish --provenance --access public
       - run: gh release create "$GITHUB_REF_NAME" ./*.zip --notes-file CHANGELOG.md
         env:
           GH_TOKEN: ${{ github.token }}
