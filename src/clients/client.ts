@@ -120,7 +120,7 @@ export class Client {
     return (await import("./preferences.ts")).readPreferences(this.home, sources, cwd, site);
   }
 
-  async #localContext(options: CallOptions): Promise<LocalContext> {
+  async #localContext(options: CallOptions): Promise<Omit<LocalContext, "notify">> {
     const caller = this.#callerFor(options);
     const preferences = await this.#preferences(settingSources(this.home, this.#env, caller.cwd), caller.cwd);
     const inner = { ...options, wanted: undefined };

@@ -7,14 +7,21 @@ import { type Answer, failure } from "../protocol/messages.ts";
 import type { Spell } from "../protocol/spelling.ts";
 import { harmless } from "../protocol/text.ts";
 
-export async function runLocal(name: string, given: unknown, context: LocalContext, spell: Spell): Promise<Answer> {
+export async function runLocal(
+  name: string,
+  given: unknown,
+  fromClient: Omit<LocalContext, "notify">,
+  spell: Spell,
+): Promise<Answer> {
+  const notices: string[] = [];
+  const context: LocalContext = { ...fromClient, notify: (...lines) => notices.push(...lines.map(harmless)) };
   try {
     const command = findCommand<LocalCommand>(Object.values(localFamilies).flat(), name);
     const data = await command.run(validate(command, given, context.caller.dialect).input, context);
-    const remarks = { data, text: harmless(command.render(data, spell)), notices: [] };
+    const remarks = { data, text: harmless(command.render(data, spell)), notices };
     const error = command.failure?.(data);
     return error ? { ...remarks, ok: false, error } : { ...remarks, ok: true, images: [] };
   } catch (error) {
-    return failure(asTillerError(error).toJSON());
+    return { ...failure(asTillerError(error).toJSON()), notices };
   }
 }

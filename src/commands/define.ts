@@ -64,6 +64,8 @@ export interface LocalContext {
   caller: Caller;
   signal: AbortSignal;
   progress(message: string): void;
+  /** Adds lines to the top of the answer, also if the command then fails. */
+  notify(...lines: string[]): void;
   /** Asks a person. With nobody to ask, the answer is no. */
   approve(request: ApprovalRequest): Promise<Approval>;
   /** Runs another command as this client, starting the daemon if that one needs it. */

@@ -1,7 +1,9 @@
 // Reads a JSON file that a person may have edited.
+
 import { readFileSync } from "node:fs";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
 import * as z from "zod";
+import { decodeText } from "../protocol/decode.ts";
 import { systemCode, TillerError } from "../protocol/errors.ts";
 import { didYouMean } from "../protocol/suggest.ts";
 
@@ -16,18 +18,51 @@ export function readJsonFile<Schema extends z.ZodObject>(
   schema: Schema,
   code: Code = "bad-config",
 ): z.output<Schema> {
-  return checkJson(file, parseJsonFile(file, code), schema, code);
+  const value = parseJsonFile(file, code);
+  if (code === "bad-config") refuseRepeatedKeys(file);
+  return checkJson(file, value, schema, code);
 }
 
 export function parseJsonFile(file: string, code: Code = "bad-config"): unknown {
-  const text = readText(file);
+  const text = readText(file, code);
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return value ?? {};
   if (text.includes("\0")) throw bad(file, code, "It is not UTF-8 text.");
-  const line = text.slice(0, first.offset).split("\n").length;
-  throw bad(file, code, `Line ${line} is not JSON (${printParseErrorCode(first.error)}).`);
+  throw bad(file, code, `Line ${lineAt(text, first.offset)} is not JSON (${causeOf(text, first)}).`);
+}
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+
+/** Never quotes the text, which may hold a secret. */
+export function causeOf(text: string, { error, offset }: ParseError): string {
+  const name = printParseErrorCode(error);
+  if (/^Invalid(EscapeCharacter|Unicode)$/.test(name)) return "a backslash has to be written twice";
+  if (/['‘’“”„]/.test(text.charAt(offset))) return "text needs straight double quotes";
+  if (text.startsWith("```", offset)) return "it has a Markdown fence";
+  if (name === "InvalidSymbol") return "it has a word without quotes, or a stray character";
+  return name.replace(/\B[A-Z]/g, " $&").toLowerCase();
+}
+
+/** Of a key that stands twice only the last would count, and a limit in the first would be lost unseen. */
+export function refuseRepeatedKeys(file: string, under?: string): void {
+  const text = readText(file);
+  const seen = new Set<string>();
+  visit(text, {
+    onObjectProperty(key, offset, _length, _line, _column, parents) {
+      const path = [...parents(), key];
+      if (under !== undefined && path[0] !== under) return;
+      const name = JSON.stringify(path);
+      if (seen.has(name))
+        throw bad(
+          file,
+          "bad-config",
+          `Line ${lineAt(text, offset)} sets ${JSON.stringify(path.join("."))} a second time.`,
+        );
+      seen.add(name);
+    },
+  });
 }
 
 export function checkJson<Schema extends z.ZodObject>(
@@ -48,9 +83,9 @@ export function describeIssues({ issues }: z.ZodError, schema: z.ZodObject): str
     .join(" ");
 }
 
-export function readText(file: string): string {
+export function readText(file: string, code: Code = "bad-config"): string {
   try {
-    return new TextDecoder().decode(readFileSync(file));
+    return decodeText(readFileSync(file), file, code);
   } catch (error) {
     if (systemCode(error) === "ENOENT") return "";
     throw error;

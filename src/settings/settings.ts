@@ -1,7 +1,8 @@
 // Lays the files of settings over each other, and the environment over them.
+
 import { dirname, join, resolve } from "node:path";
 import { type Environment, placeArtifacts } from "../protocol/paths.ts";
-import { checkJson, parseJsonFile } from "./json-file.ts";
+import { checkJson, parseJsonFile, refuseRepeatedKeys } from "./json-file.ts";
 import { PROTECTIVE_SETTINGS, ROUTE_SETTINGS, type SettingName, Settings } from "./schema.ts";
 import { SETTING_VARIABLES, type SettingSources, type SettingsFile, settingSources, withHome } from "./sources.ts";
 
@@ -61,6 +62,7 @@ export function resolveSettings({ files, env }: SettingSources): ResolvedSetting
 
 function readLayer({ path, kind }: SettingsFile, env: Environment): { values: Settings; names: SettingName[] } {
   const whole = parseJsonFile(path);
+  refuseRepeatedKeys(path, kind === "config" ? undefined : "tiller");
   const given = (kind === "config" ? whole : (whole as { tiller?: unknown }).tiller) ?? {};
   const values = checkJson(path, given, Settings);
   const base = kind === "trusted project" ? dirname(dirname(path)) : dirname(path);

@@ -29,6 +29,36 @@ test("a file reads the same with a byte-order mark, CRLF, comments and trailing 
   await fc.assert(property, { seed: 6, numRuns: 60 });
 });
 
+test("a file that would be misread is refused with its cause", (t) => {
+  const { home, env } = sandboxFor(t);
+  for (const [content, message] of [
+    [Buffer.from('{"chromeArgs": ["--user-agent=Zoë"]}', "latin1"), /not UTF-8/],
+    [Buffer.from('\ufeff{"headed": true}', "utf16le"), /not UTF-8/],
+    ["{\n“headed”: true}", /Line 2 .*straight double quotes/],
+    ['{"executablePath": "C:\\Users\\chrome.exe"}', /backslash has to be written twice/],
+    [
+      '{"blockedUrlPattern": ["https://a.test/*"],\n"blockedUrlPattern": []}',
+      /Line 2 sets "blockedUrlPattern" a second/,
+    ],
+  ]) {
+    writeFileSync(join(home, "config.json"), content);
+    assert.throws(() => loadSettings(home, env), { code: "bad-config", message });
+  }
+});
+
+test("a batch that would type other text than was written is refused", async (t) => {
+  const { cli } = sandboxFor(t);
+  for (const [input, message] of [
+    ["fill @e1 “Ada”", /curly quotes/],
+    ["fill @e1 O'Brien\nfill @e2 D'Arcy", /apostrophe stands outside quotes/],
+    [Buffer.from("fill @e1 Zoë", "latin1"), /not UTF-8/],
+    [`fill @e1 "it's “so”"\nfill @e1 'it'\\''s'\nfill @e1 it’s\nclik`, /^Step 4/],
+  ]) {
+    const { code, stderr } = await cli(["batch"], { input });
+    assert.deepEqual([code, message.test(stderr)], [2, true], stderr);
+  }
+});
+
 test("config set keeps comments, refuses what is wrong, shows no key, and leaves limits to a person", async (t) => {
   const { tiller, cli, home, connect } = sandboxFor(t);
   const file = join(home, "config.json");
@@ -52,7 +82,7 @@ test("config set keeps comments, refuses what is wrong, shows no key, and leaves
 });
 
 test("a trusted project wins and has its own profile, an untrusted one has no say, and none sets a limit", async (t) => {
-  const { tiller, root, home, workspace, temp, env } = sandboxFor(t, {
+  const { tiller, cli, root, home, workspace, temp, env } = sandboxFor(t, {
     config: { viewport: { width: 500, height: 500 }, artifactFolder: "~/temp" },
   });
   const project = join(workspace, ".pi/settings.json");
@@ -64,6 +94,7 @@ test("a trusted project wins and has its own profile, an untrusted one has no sa
 
   assert.match(await tiller("open", "about:blank"), /not used, because the project is not trusted/);
   assert.equal(await width(), "600");
+  assert.match((await cli(["config", "get", "viewport"])).stderr, /^! .* not trusted/);
   assert.ok(!existsSync(join(workspace, ".profile")));
   await tiller("close");
 

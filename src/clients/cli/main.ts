@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { thisBuild } from "../../protocol/build.ts";
+import { decodeText } from "../../protocol/decode.ts";
 import { asTillerError } from "../../protocol/errors.ts";
 import { type ApprovalRequest, failure } from "../../protocol/messages.ts";
 import { speller } from "../../protocol/spelling.ts";
@@ -19,7 +20,7 @@ async function main(words: string[]): Promise<number> {
   // A stored secret stands in for the text, and waiting for that on an open pipe would hang.
   if (entry.stdin && input[entry.stdin] === undefined && input.secret === undefined && !isTerminal(STDIN)) {
     // Nothing at all is a forgotten argument, and must not pass for an order to empty a field.
-    input[entry.stdin] = new TextDecoder().decode(readFileSync(STDIN)) || undefined;
+    input[entry.stdin] = decodeText(readFileSync(STDIN), "Standard input", "usage") || undefined;
   }
   if (entry.stdin === "steps" && input.steps !== undefined) {
     const { parseSteps } = await import("./steps.ts");

@@ -4,6 +4,9 @@ import type { Catalogue } from "../../protocol/catalogue.ts";
 import { TillerError, usageError } from "../../protocol/errors.ts";
 import { parseWords } from "./parse.ts";
 
+/** Captures a mark that a person did not mean as a shell reads it, and passes over what is quoted or escaped. */
+const QUOTING = /((?<=\p{L})'(?=\p{L})|(?<=\s|\s--[\w-]+=)[‘“„])|\\.|"(?:\\.|[^"\\])*"|'[^']*'/gsu;
+
 export function parseSteps(given: string | string[], catalogue: Catalogue): object[] {
   const text = typeof given === "string" ? given : given.length === 1 ? given[0] : undefined;
   const steps = text === undefined ? (given as string[]) : /^\s*\[/.test(text) ? parseJson(text) : commandLines(text);
@@ -26,7 +29,7 @@ function parseJson(text: string): unknown[] {
     return JSON.parse(text) as unknown[];
   } catch {
     throw usageError("The batch starts like JSON, but is not.", {
-      goal: 'Write it like [{"do":"click","target":"@e4"}], or one command a line',
+      goal: 'Write it like [{"do":"click","target":"@e4"}], with straight quotes and no comment or trailing comma, or one command a line',
     });
   }
 }
@@ -54,6 +57,13 @@ function isWhole(command: string): boolean {
 }
 
 function wordsOf(command: string): string[] {
+  // A shell would type curly quotes, and would drop two apostrophes and join the words or lines between them.
+  const slip = [...command.matchAll(QUOTING)].find(([, stray]) => stray)?.[1];
+  if (slip) {
+    throw usageError(slip === "'" ? "An apostrophe stands outside quotes." : "It has curly quotes.", {
+      goal: `Put the text in straight double quotes, as in "it's"`,
+    });
+  }
   if (isWhole(command)) return split(command);
   throw usageError(command.trim() ? "A quote is not closed." : "It is empty.", {
     goal: `Put text that has an apostrophe in double quotes, as in "it's"`,

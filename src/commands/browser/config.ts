@@ -6,7 +6,7 @@ import { redactUrl } from "../../policy/redact.ts";
 import { asTillerError, usageError } from "../../protocol/errors.ts";
 import { makePrivateFolder } from "../../protocol/paths.ts";
 import { didYouMean } from "../../protocol/suggest.ts";
-import { describeIssues, parseJsonFile, readText } from "../../settings/json-file.ts";
+import { describeIssues, parseJsonFile, readText, refuseRepeatedKeys } from "../../settings/json-file.ts";
 import {
   jsonSchema,
   LAUNCH_SETTINGS,
@@ -87,6 +87,7 @@ async function change(
 ): Promise<{ key: string; notes: string[] }> {
   const { home, caller } = context;
   const file = configFile(home);
+  refuseRepeatedKeys(file);
   // A misspelt key in the file can be taken out, though it is no setting.
   const before = parseJsonFile(file) as Record<string, unknown>;
   const path = candidates[0] === undefined && Object.hasOwn(before, key) ? [key as SettingName] : pathOf(key);
@@ -144,8 +145,11 @@ export const config = [
     positionals: ["key"],
     examples: ["config get", "config get viewport.width"],
     readOnly: true,
+    printsValue: true,
     async run({ key }, context): Promise<ShownSetting | ShownSetting[]> {
-      const all = shownSettings(settingsOf(context));
+      const resolved = settingsOf(context);
+      context.notify(...resolved.warnings.map((warning) => `! ${warning}`));
+      const all = shownSettings(resolved);
       if (key === undefined) return all;
       const [name, ...inner] = pathOf(key);
       const { value, from } = all.find((one) => one.name === name) as ShownSetting;

@@ -1,10 +1,12 @@
 // Adds a server to an MCP client's JSON file as an edit of its text, so that comments, order and layout stay.
+
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, findNodeAtLocation, modify, type ParseError, parse, parseTree } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { TillerError } from "../../protocol/errors.ts";
+import { causeOf, lineAt } from "../../settings/json-file.ts";
 
 const BOM = "\ufeff";
 
@@ -26,7 +28,8 @@ export async function mergeServer(path: string, name: string, server: object): P
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };
   const config = parse(before, errors, options);
-  if (errors[0]) throw refuse(`is not JSON at line ${before.slice(0, errors[0].offset).split("\n").length}`);
+  if (errors[0])
+    throw refuse(`is not JSON at line ${lineAt(before, errors[0].offset)} (${causeOf(before, errors[0])})`);
   // VS Code has its own name for the list.
   const isVsCode = /[\\/]\.vscode[\\/]mcp\.json$/.test(path) || (config?.servers && !config.mcpServers);
   const location = [isVsCode ? "servers" : "mcpServers", name];
