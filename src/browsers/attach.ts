@@ -1,6 +1,5 @@
 // Connects to a browser that Tiller did not launch. Closing ends the connection, and only a borrowed browser with it.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+
 import { BidiBrowser } from "../drivers/bidi/browser.ts";
 import { AttachedCdpBrowser } from "../drivers/cdp/attached.ts";
 import type { BrowserDriver, BrowserOptions } from "../drivers/driver.ts";
@@ -8,12 +7,12 @@ import { carryingFiles } from "../drivers/file-carrier.ts";
 import { webSocketTransport } from "../drivers/websocket.ts";
 import type { Endpoint } from "../protocol/control.ts";
 import { TillerError } from "../protocol/errors.ts";
-import { artifactFolder } from "../protocol/paths.ts";
 import { unlessAborted } from "../protocol/time.ts";
 import type { Settings } from "../settings/settings.ts";
 import { Courier } from "./courier.ts";
 import { type Address, addressOf, isLoopback, request, socketOf, unreachable } from "./endpoint-http.ts";
 import type { RunningBrowser } from "./launch.ts";
+import { browserOptions } from "./plan.ts";
 import { advertisedSockets } from "./running.ts";
 import { refused, WebDriverSession } from "./webdriver.ts";
 
@@ -31,10 +30,7 @@ export async function attachBrowser(
   settings: Settings,
   abandoned?: AbortSignal,
 ): Promise<Attached> {
-  const options: BrowserOptions = {
-    downloadFolder: join(artifactFolder(home), "downloads", ".partial"),
-    initScripts: settings.initScripts.map((path) => new TextDecoder().decode(readFileSync(path))),
-  };
+  const options = browserOptions(home, settings);
   if (endpoint.kind === "running") return attachRunning(endpoint.folder, options, abandoned);
   const address = addressOf(endpoint.url, endpoint.headers);
   if (endpoint.kind === "webdriver")

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { makePrivateFolder } from "../protocol/paths.ts";
+import { unlessAborted } from "../protocol/time.ts";
 import { downloadedExecutable, downloadsFolder } from "./find.ts";
 
 /** Downloads the stable Chrome for Testing and gives the path of its executable. */
@@ -15,14 +16,15 @@ export async function downloadChrome(progress: (message: string) => void, signal
     throw new Error(`there is no build for ${process.platform} on ${process.arch}`);
   }
 
-  const buildId = await untilAborted(resolveBuildId(browser, platform, "stable"), signal);
+  const buildId = await unlessAborted(signal, resolveBuildId(browser, platform, "stable"));
   progress(`Downloading Chrome for Testing ${buildId}.`);
 
   // Unpacked aside and moved when whole, so that an interrupted download is never taken for a browser.
   const cacheDir = mkdtempSync(join(makePrivateFolder(downloadsFolder()), "partial-"));
   try {
     const downloadProgressCallback = reportEachTenth(progress);
-    await untilAborted(install({ browser, platform, buildId, cacheDir, downloadProgressCallback }), signal);
+    // The library takes no signal, so a cancelled download is abandoned rather than stopped.
+    await unlessAborted(signal, install({ browser, platform, buildId, cacheDir, downloadProgressCallback }));
     const unpacked = new Cache(cacheDir).installationDir(browser, platform, buildId);
     assertStarts(downloadedExecutable(unpacked));
     const destination = join(downloadsFolder(), buildId);
@@ -52,14 +54,4 @@ function assertStarts(executable: string): void {
   const { status, stderr, error } = spawnSync(executable, ["--version"], { encoding: "utf8", timeout: 30_000 });
   if (status !== 0)
     throw new Error(`it does not start here (${error?.message ?? stderr.replace(`${executable}: `, "")})`);
-}
-
-/** The library takes no signal, so a cancelled download is abandoned rather than stopped. */
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

@@ -7,14 +7,12 @@ import type { Settings } from "../settings/settings.ts";
 import { chromium } from "./chromium.ts";
 import { type Family, type Launch, planLaunch } from "./plan.ts";
 import { START_LIMIT_MS } from "./process.ts";
-import { removeFolder } from "./profile.ts";
+import { isHeld, removeFolder } from "./profile.ts";
 
 export { chooseBrowser } from "./choose.ts";
 
 /** The browser of a daemon that was killed holds its profile for a moment longer. */
 const PROFILE_WAIT_MS = 3000;
-/** A browser that ends sooner than this has handed its address to another on the same profile. */
-const SHORTEST_WINDOW_MS = 1500;
 
 export interface RunningBrowser {
   driver: BrowserDriver;
@@ -72,7 +70,7 @@ export async function launchPlainWindow(
 ): Promise<void> {
   const launch = await planLaunch(home, profile, settings);
   const browser = await (await familyOf(launch)).startPlain(launch, url);
-  const startedAt = Date.now();
+
   const interrupt = (): void => browser.interrupt();
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt);
@@ -80,7 +78,8 @@ export async function launchPlainWindow(
   signal?.removeEventListener("abort", interrupt);
   await browser.end();
   signal?.throwIfAborted();
-  if (!browser.exitedWell || Date.now() - startedAt < SHORTEST_WINDOW_MS) throw await browser.failure();
+  // One that finds another on the profile hands it the address, and exits as if all were well.
+  if (!browser.exitedWell || (await isHeld(launch.folder))) throw await browser.failure();
 }
 
 function refusedExtension(path: string, { message }: Error): TillerError {

@@ -1,8 +1,8 @@
 // Tells Chromium-family browsers how to start Tiller's native-messaging host.
+
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
@@ -12,24 +12,7 @@ import { HOST_NAME } from "../protocol/extension.ts";
 import { type Environment, logFile, makePrivateFolder } from "../protocol/paths.ts";
 import { shellWord } from "../protocol/spelling.ts";
 import { readJsonFile } from "../settings/json-file.ts";
-
-/** Each browser's data folder on Linux, macOS and Windows, and the key under which Windows finds its hosts. */
-const BROWSERS: [name: string, linux: string, mac: string, windows: string, key: string][] = [
-  ["Chrome", "google-chrome", "Google/Chrome", "Google/Chrome", "Google\\Chrome"],
-  ["Chrome Beta", "google-chrome-beta", "Google/Chrome Beta", "Google/Chrome Beta", "Google\\Chrome"],
-  ["Chrome Dev", "google-chrome-unstable", "Google/Chrome Dev", "Google/Chrome Dev", "Google\\Chrome"],
-  ["Chrome Canary", "google-chrome-canary", "Google/Chrome Canary", "Google/Chrome SxS", "Google\\Chrome"],
-  ["Chromium", "chromium", "Chromium", "Chromium", "Chromium"],
-  ["Edge", "microsoft-edge", "Microsoft Edge", "Microsoft/Edge", "Microsoft\\Edge"],
-  [
-    "Brave",
-    "BraveSoftware/Brave-Browser",
-    "BraveSoftware/Brave-Browser",
-    "BraveSoftware/Brave-Browser",
-    "Google\\Chrome",
-  ],
-  ["Vivaldi", "vivaldi", "Vivaldi", "Vivaldi", "Google\\Chrome"],
-];
+import { dataFolders } from "./data-folders.ts";
 
 const Registration = z.strictObject({ browser: z.string(), manifest: z.string(), key: z.string().optional() });
 export type Registration = z.output<typeof Registration>;
@@ -59,7 +42,6 @@ export function registrationsFor(
   userDataDir: string | undefined,
   platform = process.platform,
 ): Registration[] {
-  const user = env.HOME ?? homedir();
   const at = (browser: string, folder: string, key: string): Registration =>
     platform === "win32"
       ? {
@@ -70,12 +52,9 @@ export function registrationsFor(
       : { browser, manifest: join(folder, "NativeMessagingHosts", `${HOST_NAME}.json`) };
   // On Windows every browser of the family falls back on Chrome's key.
   if (userDataDir) return [at(userDataDir, userDataDir, "Google\\Chrome")];
-  return BROWSERS.flatMap(([name, linux, mac, windows, key]) => {
-    let folder = join(env.XDG_CONFIG_HOME || join(user, ".config"), linux);
-    if (platform === "darwin") folder = join(user, "Library/Application Support", mac);
-    if (platform === "win32") folder = join(env.LOCALAPPDATA ?? user, windows, "User Data");
-    return existsSync(folder) ? at(name, folder, key) : [];
-  });
+  return dataFolders(env, platform).flatMap(({ name, folder, key }) =>
+    existsSync(folder) ? at(name, folder, key) : [],
+  );
 }
 
 export function register(home: string, registrations: Registration[], id: string): void {

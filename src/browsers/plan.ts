@@ -1,15 +1,16 @@
 // Turns the settings into what one launch needs, whichever browser it is.
+
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { BrowserDriver, BrowserOptions } from "../drivers/driver.ts";
+import { decodeText } from "../protocol/decode.ts";
 import { TillerError } from "../protocol/errors.ts";
-import { artifactFolder, makePrivateFolder, profileFolder, shortHash } from "../protocol/paths.ts";
+import { artifactFolder, makePrivateFolder, profileFolder } from "../protocol/paths.ts";
 import type { Settings } from "../settings/settings.ts";
 import { chooseBrowser } from "./choose.ts";
 import { type FoundBrowser, snapOf } from "./find.ts";
 import type { BrowserProcess } from "./process.ts";
-import { prepareProfile, scratchProfile } from "./profile.ts";
+import { homeInSnap, prepareProfile, scratchProfile } from "./profile.ts";
 
 /** Marks a `userDataDir` that was empty when Tiller first used it. */
 const OWN_MARK = "tiller-profile";
@@ -47,14 +48,10 @@ export async function planLaunch(
 ): Promise<Launch> {
   const browser = await chooseBrowser(settings);
   const proxy = planProxy(settings.proxy, cage);
-  // A snap can write no hidden folder, and has a /tmp of its own.
+
   const snap = snapOf(browser.executable);
-  const place = snap ? join(homedir(), "snap", snap, "common", `tiller-${shortHash(home)}`) : home;
-  const options = {
-    viewport: settings.headed ? undefined : settings.viewport,
-    downloadFolder: join(artifactFolder(place), "downloads", ".partial"),
-    initScripts: settings.initScripts.map((path) => new TextDecoder().decode(readFileSync(path))),
-  };
+  const place = snap ? homeInSnap(home, snap) : home;
+  const options = { ...browserOptions(place, settings), viewport: settings.headed ? undefined : settings.viewport };
   const given = profile && settings.userDataDir;
   const isForeignProfile = given ? !claim(given) : false;
   let folder: string;
@@ -63,6 +60,14 @@ export async function planLaunch(
     folder = makePrivateFolder(join(given || profileFolder(place, profile), "firefox"));
   else folder = given || (await prepareProfile(place, profile));
   return { ...browser, settings, folder, isForeignProfile, proxy, options };
+}
+
+/** What holds for any browser, launched or attached. */
+export function browserOptions(home: string, { initScripts }: Settings): BrowserOptions {
+  return {
+    downloadFolder: join(artifactFolder(home), "downloads", ".partial"),
+    initScripts: initScripts.map((path) => decodeText(readFileSync(path), path)),
+  };
 }
 
 function claim(folder: string): boolean {

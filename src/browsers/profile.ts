@@ -1,9 +1,12 @@
 import { accessSync, constants, existsSync, lstatSync, mkdtempSync, readdirSync, renameSync, statSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readlink, rm } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { systemCode, TillerError } from "../protocol/errors.ts";
-import { makePrivateFolder, profileFolder } from "../protocol/paths.ts";
+import { makePrivateFolder, profileFolder, shortHash } from "../protocol/paths.ts";
+import { isRunning } from "../protocol/processes.ts";
+import { NAME } from "../protocol/session-record.ts";
 
 /** "Continue where you left off" is the one setting under which session cookies outlive the last window. */
 const KEEP_SESSION_COOKIES = { session: { restore_on_startup: 1 } };
@@ -15,6 +18,23 @@ const NEEDED_PARTS = {
   "Default/Preferences": false,
   "Default/Cookies": false,
 };
+
+/** A snap can write no hidden folder, and has a /tmp of its own, so this stands in for the home. */
+export const homeInSnap = (home: string, snap: string): string =>
+  join(homedir(), "snap", snap, "common", `tiller-${shortHash(home)}`);
+
+/** By name, the folders of each profile: the one in the home, and one for each snap that has used it. */
+export function storedProfiles(home: string): Map<string, string[]> {
+  const namesIn = (folder: string): string[] =>
+    existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
+  const snaps = namesIn(join(homedir(), "snap")).map((snap) => homeInSnap(home, snap));
+  const profiles = new Map<string, string[]>();
+  for (const place of [home, ...snaps]) {
+    for (const name of namesIn(profileFolder(place, "")).filter((one) => NAME.test(one)))
+      profiles.set(name, [...(profiles.get(name) ?? []), profileFolder(place, name)]);
+  }
+  return profiles;
+}
 
 export function removeFolder(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 5 });
@@ -38,12 +58,11 @@ export async function scratchProfile(home: string): Promise<string> {
   return mkdtempSync(join(parent, `profile-${process.pid}-`));
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+/** Whether a Chromium holds the profile. Its lock is a link to HOST-PID, and on Windows a file that goes with it. */
+export async function isHeld(folder: string): Promise<boolean> {
+  if (process.platform === "win32") return existsSync(join(folder, "lockfile"));
+  const holder = await readlink(join(folder, "SingletonLock")).catch(() => "");
+  return isRunning(Number(holder.split("-").at(-1)));
 }
 
 /** What keeps a browser from using that profile. One that is not there yet is fine. */

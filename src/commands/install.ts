@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { installBrowser } from "../browsers/install.ts";
+import { TillerError } from "../protocol/errors.ts";
 import { loadSettings } from "../settings/settings.ts";
 import { localCommand } from "./define.ts";
 
@@ -11,7 +14,11 @@ export const install = localCommand({
   examples: ["install"],
   async run(_, { home, env, caller, progress, signal }) {
     const { executablePath } = loadSettings(home, env, caller.cwd);
-    return executablePath ? { path: executablePath, source: "found" } : installBrowser(progress, signal);
+    if (!executablePath) return installBrowser(progress, signal);
+    // A bare name is looked for on the PATH as the browser starts.
+    if (!isAbsolute(executablePath) || existsSync(executablePath)) return { path: executablePath, source: "found" };
+    const remedy = { goal: "Correct CHROME_PATH or executablePath, or unset it" };
+    throw new TillerError({ code: "no-browser", message: `The browser ${executablePath} does not exist.`, remedy });
   },
   render: ({ path, source }) => `${source === "found" ? "using" : "installed"} ${path}`,
 });

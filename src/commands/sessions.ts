@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import * as z from "zod";
 import { TillerError } from "../protocol/errors.ts";
 import { Link } from "../protocol/link.ts";
 import type { SessionSummary } from "../protocol/messages.ts";
-import { pidFile, runFolder, socketPath } from "../protocol/paths.ts";
+import { pidFile, socketPath } from "../protocol/paths.ts";
+import { listedDaemons } from "../protocol/processes.ts";
 import { sessionFolder } from "../protocol/session-record.ts";
 import { count } from "../protocol/text.ts";
 import { within } from "../protocol/time.ts";
@@ -29,13 +30,10 @@ async function withEachDaemon<Result>(
   home: string,
   use: (link: Link, daemon: string) => Promise<Result>,
 ): Promise<Result[]> {
-  const files = existsSync(runFolder(home)) ? readdirSync(runFolder(home)) : [];
-  const results = files
-    .flatMap((file) => /^(.+)\.pid$/.exec(file)?.[1] ?? [])
-    .map(async (daemon) => {
-      const link = await Link.open(socketPath(home, daemon));
-      return link ? [await use(link, daemon).finally(() => link.socket.destroy())] : [];
-    });
+  const results = listedDaemons(home).map(async (daemon) => {
+    const link = await Link.open(socketPath(home, daemon));
+    return link ? [await use(link, daemon).finally(() => link.socket.destroy())] : [];
+  });
   return (await Promise.all(results)).flat() as Result[];
 }
 

@@ -1,9 +1,11 @@
 // Which files a caller may read and write, and which take a person's approval.
+
 import { type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { TillerError } from "../protocol/errors.ts";
+import { localPathOf } from "../protocol/file-url.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { artifactFolder } from "../protocol/paths.ts";
 import { Approvals, type Question } from "./approvals.ts";
@@ -66,7 +68,7 @@ export class FileAccess {
 
   /** For a `file:` address that a command is about to load. */
   async forOpening(url: string): Promise<void> {
-    const given = pathOf(url);
+    const given = localPathOf(url);
     if (given === undefined) throw refusal(`${url} is not a file on this machine.`, { goal: "Serve it over HTTP" });
     const path = await this.#permit(given, "open");
     if (this.#concern(given, path, "open")) this.#opened.add(path);
@@ -169,14 +171,6 @@ export class FileAccess {
     if (!isInside(home, path) || isInside(artifactFolder(home), path)) return false;
     const nested = this.#caller.workspace.map(realPath).filter((folder) => folder !== home && isInside(home, folder));
     return !nested.some((folder) => isInside(folder, path));
-  }
-}
-
-function pathOf(url: string): string | undefined {
-  try {
-    return fileURLToPath(url);
-  } catch {
-    return undefined;
   }
 }
 

@@ -12,7 +12,7 @@ export type Tier = (typeof TIERS)[number];
 export const isBelow = (tier: Tier, other: Tier): boolean => TIERS.indexOf(tier) < TIERS.indexOf(other);
 
 /** Its grant holds for every agent that has none of its own. */
-export const ANY_AGENT = "*";
+const ANY_AGENT = "*";
 
 const Host = z.string().transform((text, { issues }) => {
   try {

@@ -75,7 +75,7 @@ export function redactBody(text: string): string {
     );
 }
 
-export function isSecret(name: string, value: string): boolean {
+function isSecret(name: string, value: string): boolean {
   if (value === "") return false;
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")

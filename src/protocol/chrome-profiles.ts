@@ -1,7 +1,9 @@
 // The profiles of the person's own Chrome whose extension has connected. Each one's daemon writes its own record.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "./errors.ts";
+import { isRunning } from "./processes.ts";
 
 export interface ChromeProfile {
   /** Made by the extension once, and kept in that profile. */
@@ -44,14 +46,5 @@ function unlessMissing<Value>(read: () => Value): Value | undefined {
   } catch (error) {
     if (error instanceof SyntaxError || systemCode(error) === "ENOENT") return undefined;
     throw error;
-  }
-}
-
-/** A daemon that was killed leaves its record behind. */
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }

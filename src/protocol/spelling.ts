@@ -42,7 +42,7 @@ export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-export function spellRemedy({ goal, command, input }: Remedy, spell: Spell): string {
+function spellRemedy({ goal, command, input }: Remedy, spell: Spell): string {
   return command ? `${goal}: ${spell(command, input)}` : `${goal}.`;
 }
 

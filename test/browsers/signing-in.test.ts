@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { shortHash } from "../../src/protocol/paths.ts";
 import { eventually } from "../support/eventually.ts";
 import { openPage } from "../support/page.ts";
 import { sandboxFor } from "../support/sandbox.ts";
@@ -23,9 +24,7 @@ const APP = {
       response,
     ),
   "/login": FORM,
-  // Slow, because a window that closes at once is taken for a browser that failed to start.
-  "/signed": (...exchange) =>
-    setTimeout(html(200, "<title>Welcome</title>", { "set-cookie": "sid=ada-1234567" }), 1500, ...exchange),
+  "/signed": html(200, "<title>Welcome</title>", { "set-cookie": "sid=ada-1234567" }),
   "/notes": "<title>Notes</title>",
   "/guarded": html(403, "<title>Just a moment...</title>", { "cf-mitigated": "challenge" }),
 };
@@ -118,7 +117,7 @@ test("a person signs in mid-work, and the login outlasts a window, a killed daem
 });
 
 test("profiles and sessions are managed, and an unreadable profile is never deleted", async (t) => {
-  const { tiller, cli, home } = sandboxFor(t);
+  const { tiller, cli, home, root } = sandboxFor(t);
   const folder = (name: string) => join(home, "profiles", name);
   mkdirSync(folder(""));
   for (const name of ["default", "broken"]) writeFileSync(folder(name), "kept");
@@ -141,6 +140,19 @@ test("profiles and sessions are managed, and an unreadable profile is never dele
   assert.match(await tiller("profiles"), /broken unreadable\ndefault .* in use by checkout\n.*\nwork /);
   assert.match((await cli(["profiles", "remove", "default"])).stderr, /in use/);
   assert.match((await cli(["profiles", "remove", ".."])).stderr, /no profile/);
+  const inSnap = (name: string) => join(root, "snap/chromium/common", `tiller-${shortHash(home)}`, "profiles", name);
+  for (const name of ["work", "snapped"]) mkdirSync(inSnap(name), { recursive: true });
+  assert.match(await tiller("profiles"), /^snapped last used/m);
   await tiller("profiles", "remove", "work");
-  assert.deepEqual([existsSync(folder("work")), existsSync(folder("default"))], [false, true]);
+  assert.deepEqual([folder("work"), inSnap("work"), folder("default")].map(existsSync), [false, false, true]);
+});
+
+test("a plain window may be closed at once, but not hand its page to another browser on the profile", async (t) => {
+  const { cli, root, home } = sandboxFor(t, { firefox: false });
+  const env = { CHROME_PATH: join(root, "brief"), DISPLAY: ":0" };
+  writeFileSync(env.CHROME_PATH, "#!/bin/sh\n", { mode: 0o755 });
+  assert.match((await cli(["setup"], { env })).stdout, /the window was closed/);
+
+  symlinkSync(`some-host-${process.pid}`, join(home, "profiles/default/SingletonLock"));
+  assert.match((await cli(["setup"], { env })).stderr, /another browser has this profile open/);
 });

@@ -1,7 +1,7 @@
 // `tiller mcp`: the tools over stdio, for clients of either generation of the protocol.
+
 import { randomBytes } from "node:crypto";
 import { sep } from "node:path";
-import { fileURLToPath } from "node:url";
 import {
   type CallToolRequest,
   type CallToolResult,
@@ -23,6 +23,7 @@ import {
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { thisBuild } from "../../protocol/build.ts";
 import { asTillerError } from "../../protocol/errors.ts";
+import { localPathOf } from "../../protocol/file-url.ts";
 import { type Failure, failure } from "../../protocol/messages.ts";
 import { type CallOptions, Client } from "../client.ts";
 import { PI_EXTENSION_MARK } from "../pi/mark.ts";
@@ -157,9 +158,9 @@ function listed({ name, description, inputSchema, readOnly }: Tool): ListedTool 
   return { name, description, inputSchema, annotations: { readOnlyHint: readOnly } } as ListedTool;
 }
 
-/** A server's own working directory is often not the project's, so it counts only if it lies in a root. */
+/** A root may be on another machine, as one in WSL is. A server's own working directory is often not the project's, so it counts only if it lies in a root. */
 function placeOf(roots: Root[]): CallOptions["place"] {
-  const workspace = roots.map(({ uri }) => fileURLToPath(uri).replace(/(.)[\\/]$/, "$1"));
+  const workspace = roots.flatMap(({ uri }) => localPathOf(uri)?.replace(/(.)[\\/]$/, "$1") ?? []);
   const [first] = workspace;
   if (first === undefined) return undefined;
   const cwd = process.cwd();

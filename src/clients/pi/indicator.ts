@@ -1,7 +1,8 @@
 // The count of open sessions above Pi's editor, and a recording in its footer.
-import { readdir } from "node:fs/promises";
+
 import type { SessionSummary } from "../../protocol/messages.ts";
-import { runFolder, tillerHome } from "../../protocol/paths.ts";
+import { tillerHome } from "../../protocol/paths.ts";
+import { listedDaemons } from "../../protocol/processes.ts";
 import { count } from "../../protocol/text.ts";
 import type { Client } from "../client.ts";
 import type { Context } from "./host.ts";
@@ -22,8 +23,7 @@ export function startIndicator({ ui }: Context, loadClient: () => Promise<Client
   let isStopped = false;
   let shown = ["", ""];
   const refresh = async (): Promise<void> => {
-    const files = await readdir(runFolder(tillerHome())).catch(() => []);
-    const isRunning = files.some((file) => file.endsWith(".pid"));
+    const isRunning = listedDaemons(tillerHome()).length > 0;
     const [sessions = "", recording = ""] = isRunning ? await describe(await loadClient()).catch(() => []) : [];
     if (isStopped) return;
     if (sessions !== shown[0]) ui.setWidget(KEY, sessions ? [ui.theme.fg("muted", sessions)] : undefined);

@@ -1,7 +1,8 @@
 // Keeps a link to every daemon that is running, and starts none.
-import { existsSync, readdirSync } from "node:fs";
+
 import { Link } from "../../protocol/link.ts";
-import { runFolder, socketPath } from "../../protocol/paths.ts";
+import { socketPath } from "../../protocol/paths.ts";
+import { listedDaemons } from "../../protocol/processes.ts";
 import type { FromViewer, ToViewer } from "../../protocol/watching.ts";
 
 export const VIEW_PREFIX = "view+";
@@ -26,10 +27,8 @@ export class Daemons {
   }
 
   findNew(): void {
-    const folder = runFolder(this.#home);
-    for (const file of existsSync(folder) ? readdirSync(folder) : []) {
-      const daemon = /^(.+)\.pid$/.exec(file)?.[1];
-      if (daemon && !daemon.startsWith(VIEW_PREFIX) && !this.#links.has(daemon)) void this.#join(daemon);
+    for (const daemon of listedDaemons(this.#home)) {
+      if (!daemon.startsWith(VIEW_PREFIX) && !this.#links.has(daemon)) void this.#join(daemon);
     }
   }
 

@@ -47,6 +47,7 @@ export const requests = [
     async run(input, context) {
       const { signal } = context.operation;
       const request = await prepare(input, context);
+      if (context.settings.proxy) context.notify("! request connects directly, and not through the proxy");
       try {
         context.operation.inputSent = !["GET", "HEAD"].includes(request.method);
         const response = await fetch(request, { signal });

@@ -1,12 +1,10 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { lstatSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { prepareProfile, profileProblem, removeFolder } from "../../browsers/profile.ts";
+import { prepareProfile, profileProblem, removeFolder, storedProfiles } from "../../browsers/profile.ts";
 import { connectedProfiles } from "../../protocol/chrome-profiles.ts";
 import { TillerError, usageError } from "../../protocol/errors.ts";
-import { profileFolder } from "../../protocol/paths.ts";
-import { checkedName, daemonOfProfile, isFolderProfile, NAME } from "../../protocol/session-record.ts";
+import { checkedName, daemonOfProfile, isFolderProfile } from "../../protocol/session-record.ts";
 import { didYouMean } from "../../protocol/suggest.ts";
 import { quote } from "../../protocol/text.ts";
 import { localCommand } from "../define.ts";
@@ -15,15 +13,6 @@ import { requirePerson } from "./shared.ts";
 
 const LEAVING_MS = 500;
 const Named = z.strictObject({ name: z.string().min(1) });
-
-function profileNames(home: string): string[] {
-  const parent = dirname(profileFolder(home, "default"));
-  return existsSync(parent)
-    ? readdirSync(parent)
-        .filter((name) => NAME.test(name))
-        .sort()
-    : [];
-}
 
 export const profiles = [
   localCommand({
@@ -37,11 +26,13 @@ export const profiles = [
       const usersOf = (daemon: string): string[] =>
         sessions.filter((one) => one.daemon === daemon).map(({ name }) => name);
       return {
-        profiles: profileNames(home).map((name) => {
-          const folder = profileFolder(home, name);
-          const used = lstatSync(folder).mtime.toISOString();
-          return { name, folder, used, problem: profileProblem(folder), sessions: usersOf(daemonOfProfile(name)) };
-        }),
+        profiles: [...storedProfiles(home)]
+          .sort(([a], [b]) => (a < b ? -1 : 1))
+          .map(([name, folders]) => {
+            const [folder = ""] = folders.sort((a, b) => lstatSync(b).mtimeMs - lstatSync(a).mtimeMs);
+            const used = lstatSync(folder).mtime.toISOString();
+            return { name, folder, used, problem: profileProblem(folder), sessions: usersOf(daemonOfProfile(name)) };
+          }),
         connected: connectedProfiles(home).map(({ id, label, daemon }) => ({ id, label, sessions: usersOf(daemon) })),
       };
     },
@@ -67,7 +58,7 @@ export const profiles = [
     positionals: ["name"],
     examples: ["profiles create work"],
     async run({ name }, { home }) {
-      if (isFolderProfile(checkedName("profile", name)) || profileNames(home).includes(name))
+      if (isFolderProfile(checkedName("profile", name)) || storedProfiles(home).has(name))
         throw usageError(`The name ${name} is taken.`, { goal: "See the profiles", command: "profiles" });
       return { name, folder: await prepareProfile(home, name) };
     },
@@ -81,9 +72,10 @@ export const profiles = [
     examples: ["profiles remove work"],
     async run({ name }, context) {
       const { home, caller } = context;
-      const names = profileNames(home);
-      if (!names.includes(name)) {
-        const message = `There is no profile ${quote(name)}.${didYouMean(name, names)}`;
+      const stored = storedProfiles(home);
+      const folders = stored.get(name);
+      if (!folders) {
+        const message = `There is no profile ${quote(name)}.${didYouMean(name, stored.keys())}`;
         throw new TillerError({ code: "not-found", message, remedy: { goal: "List them", command: "profiles" } });
       }
       if (caller.dialect !== "cli")
@@ -96,7 +88,7 @@ export const profiles = [
       const isInUse = async (): Promise<boolean> => (await runningDaemons(home)).includes(daemonOfProfile(name));
       if ((await isInUse()) && (await sleep(LEAVING_MS).then(isInUse)))
         throw usageError(`The profile ${name} is in use.`, { goal: "Close its sessions first", command: "sessions" });
-      await removeFolder(profileFolder(home, name));
+      await Promise.all(folders.map(removeFolder));
       return { name };
     },
     render: ({ name }) => `removed the profile ${name}`,

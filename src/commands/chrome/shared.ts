@@ -22,7 +22,7 @@ export interface ShownWindow extends Bounds {
 }
 
 /** The session's id for each tab that the caller may see, by the browser's number for it. */
-export function visibleTabs(context: SessionContext): Map<number | undefined, string> {
+function visibleTabs(context: SessionContext): Map<number | undefined, string> {
   const { tabs, permissions, maySee } = context;
   const desk = deskOf(context);
   return new Map([
