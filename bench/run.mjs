@@ -1,27 +1,46 @@
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { callerFolder } from "../scripts/lib/project.mjs";
+import { COMMANDS_CHOICES, COMMANDS_REPEATS, COMMANDS_ROW, commandsReport } from "./commands/row.mjs";
 import { ENDURANCE_ROW, enduranceReport } from "./lib/endurance.mjs";
 import { collectSamples, ROW_NAMES } from "./lib/measure.mjs";
 import { PAGES } from "./lib/pages.mjs";
 import { READING_ROW, readingReport } from "./lib/reading.mjs";
 import { REPLAY_ROW, replayReport } from "./lib/replay.mjs";
 import { report } from "./lib/report.mjs";
+import { SCALE_ROW, scaleReport } from "./lib/scale.mjs";
 import { medians } from "./lib/statistics.mjs";
 import { loadTool, stopTools, TOOL_NAMES } from "./lib/tools.mjs";
 
 /** Rows with a table of their own. */
-const REPORTS = { [READING_ROW]: readingReport, [REPLAY_ROW]: replayReport, [ENDURANCE_ROW]: enduranceReport };
-const CHOICES = { tools: TOOL_NAMES, rows: [...ROW_NAMES, ...Object.keys(REPORTS)], pages: Object.keys(PAGES) };
-const DEFAULT_REPEATS = "5";
+const REPORTS = {
+  [READING_ROW]: readingReport,
+  [REPLAY_ROW]: replayReport,
+  [ENDURANCE_ROW]: enduranceReport,
+  [SCALE_ROW]: scaleReport,
+};
+const ROWS = [...ROW_NAMES, ...Object.keys(REPORTS), COMMANDS_ROW];
+const CHOICES = { tools: TOOL_NAMES, pages: Object.keys(PAGES) };
+const DEFAULT_REPEATS = 5;
+const DEFAULT_LIMIT = "8";
 
 const USAGE = `Usage: npm run bench -- [OPTIONS]
 
 Prints Markdown on stdout and progress on stderr. Lists are separated by commas, and default to everything.
 
-  --tools LIST   ${CHOICES.tools.join(", ")}
-  --rows LIST    ${CHOICES.rows.join(", ")}
-  --pages LIST   ${CHOICES.pages.join(", ")}
-  --repeats N    timed runs of each piece of work (default ${DEFAULT_REPEATS})
-  --verbose      also the start of each answer, and the figures of the ways that lost`;
+  --rows LIST      ${ROWS.join(", ")}
+  --tools LIST     ${CHOICES.tools.join(", ")}
+  --pages LIST     ${CHOICES.pages.join(", ")}
+  --repeats N      timed runs of each piece of work (default ${DEFAULT_REPEATS}; ${COMMANDS_REPEATS} in the row ${COMMANDS_ROW})
+  --verbose        also the start of each answer, and the figures of the ways that lost
+
+For the row ${COMMANDS_ROW}:
+
+  --tools LIST     ${COMMANDS_CHOICES.tools.join(", ")}
+  --pages LIST     ${COMMANDS_CHOICES.pages.join(", ")}
+  --commands LIST  ${COMMANDS_CHOICES.commands.join(", ")}
+  --limit N        seconds after which a call has timed out (default ${DEFAULT_LIMIT})
+  --json FILE      also write every call's time there, as the run goes`;
 
 const options = readOptions();
 if (process.platform === "win32") refuse("The benchmark starts the browser through a shell script: use WSL.");
@@ -29,33 +48,63 @@ if (process.platform === "win32") refuse("The benchmark starts the browser throu
 // Some tools leave a daemon and a browser behind unless they are told to stop.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interrupt());
 
-const tools = await Promise.all(options.tools.map(loadTool));
-console.log(report(medians(await collectSamples({ ...options, tools })), options));
-for (const row of options.rows) if (row in REPORTS) console.log(`\n${await REPORTS[row](options)}`);
+const usual = { ...options, ...chosenFrom(CHOICES), repeats: options.repeats ?? DEFAULT_REPEATS };
+if (options.rows.some((row) => ROW_NAMES.includes(row))) {
+  const tools = await Promise.all(usual.tools.map(loadTool));
+  console.log(report(medians(await collectSamples({ ...usual, tools })), usual));
+}
+for (const row of options.rows) {
+  if (row in REPORTS) console.log(`\n${await REPORTS[row](usual)}`);
+  if (row === COMMANDS_ROW) console.log(`\n${await commandsReport({ ...options, ...chosenFrom(COMMANDS_CHOICES) })}`);
+}
 
 function readOptions() {
-  const { help, verbose, ...values } = parseFlags();
+  const { help, verbose, json, repeats, limit, ...lists } = parseFlags();
   if (help) {
     console.log(USAGE);
     process.exit(0);
   }
-  const repeats = Number(values.repeats);
-  if (!Number.isInteger(repeats) || repeats < 1) refuse("--repeats takes a whole number from 1.");
-  const lists = Object.entries(CHOICES).map(([flag, choices]) => {
-    const chosen = values[flag]?.split(",") ?? choices;
-    const unknown = chosen.find((name) => !choices.includes(name));
-    if (unknown !== undefined) refuse(`--${flag} has no "${unknown}". Choose from ${choices.join(", ")}.`);
-    return [flag, chosen];
-  });
-  return { ...Object.fromEntries(lists), repeats, verbose };
+  const given = Object.fromEntries(Object.entries(lists).map(([flag, list]) => [flag, list.split(",")]));
+  // The row `commands` has tools and pages of its own, so a filter alone keeps to the rows that know its names.
+  const choicesOf = (row) => (row === COMMANDS_ROW ? COMMANDS_CHOICES : CHOICES);
+  const complaints = (row) =>
+    Object.entries(given).flatMap(([flag, names]) => {
+      const choices = flag === "rows" ? ROWS : choicesOf(row)[flag];
+      if (!choices) return `--${flag} is for the row ${COMMANDS_ROW} alone.`;
+      const unknown = names.find((name) => !choices.includes(name));
+      return unknown === undefined ? [] : `--${flag} has no "${unknown}". Choose from ${choices.join(", ")}.`;
+    });
+  const fitting = ROWS.filter((row) => complaints(row).length === 0);
+  const rows = given.rows ?? (fitting.length > 0 ? fitting : [given.commands ? COMMANDS_ROW : ROWS[0]]);
+  const [complaint] = rows.flatMap(complaints);
+  if (complaint) refuse(complaint);
+  if (json && !rows.includes(COMMANDS_ROW)) refuse(`--json is for the row ${COMMANDS_ROW} alone.`);
+  return {
+    rows,
+    given,
+    verbose,
+    json: json && resolve(callerFolder, json),
+    repeats: repeats && wholeNumber("repeats", repeats),
+    limit: wholeNumber("limit", limit),
+  };
+}
+
+function chosenFrom(choices) {
+  return Object.fromEntries(Object.entries(choices).map(([flag, all]) => [flag, options.given[flag] ?? all]));
+}
+
+function wholeNumber(flag, text) {
+  if (!/^[1-9]\d*$/.test(text)) refuse(`--${flag} takes a whole number from 1.`);
+  return Number(text);
 }
 
 function parseFlags() {
   const text = { type: "string" };
   const flag = { type: "boolean" };
-  const repeats = { ...text, default: DEFAULT_REPEATS };
+  const lists = { rows: text, tools: text, pages: text, commands: text };
+  const limit = { ...text, default: DEFAULT_LIMIT };
   try {
-    return parseArgs({ options: { tools: text, rows: text, pages: text, repeats, verbose: flag, help: flag } }).values;
+    return parseArgs({ options: { ...lists, repeats: text, limit, json: text, verbose: flag, help: flag } }).values;
   } catch (error) {
     refuse(`${error.message}\n\n${USAGE}`);
   }

@@ -1,6 +1,4 @@
 // Many sessions at once: a long mixed run, and their memory beside agent-browser's.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { connect } from "../../dist/library.js";
 import { agentBrowser, agentBrowserOptions } from "./agent-browser.mjs";
@@ -8,6 +6,7 @@ import { commandLine } from "./clients.mjs";
 import { megabytesIn, megabytesOf } from "./memory.mjs";
 import { assertShows, BUTTON_NAME, STATUS_SELECTOR, startSite, statusAfter } from "./pages.mjs";
 import { createScratch } from "./scratch.mjs";
+import { daemonPid } from "./tiller-tools.mjs";
 
 export const ENDURANCE_ROW = "endurance";
 
@@ -46,7 +45,7 @@ async function measureTiller(url) {
     for (const client of clients) await client.call("open", { url });
     await delay(REST_MS);
     const atRest = megabytesIn(scratch);
-    const daemon = readFileSync(join(scratch.home, "run", "fresh.pid"), "utf8");
+    const daemon = daemonPid(scratch);
     const stages = [];
     const errors = [];
     const runStage = async (client, index) => {

@@ -1,5 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { startSite } from "./pages.mjs";
+import { rotated } from "./statistics.mjs";
 import { startTool, stopTools } from "./tools.mjs";
 import { asText, coldTrial, WARM_TRIALS } from "./trials.mjs";
 
@@ -10,7 +11,6 @@ export async function collectSamples({ tools, rows, pages, repeats, verbose }) {
   const samples = [];
   const site = await startSite();
 
-  /** Tools take turns, in an order that shifts each round, so that a busy moment falls on all of them alike. */
   async function runRounds(row, contestants, trial) {
     // Round 0 warms up caches and compilers, and is not counted.
     for (let round = 0; round <= repeats; round++) {
@@ -52,8 +52,4 @@ export async function collectSamples({ tools, rows, pages, repeats, verbose }) {
     await stopTools();
     await site.stop();
   }
-}
-
-function rotated(items, steps) {
-  return items.map((_, index) => items[(index + steps) % items.length]);
 }

@@ -3,11 +3,11 @@ import { installedFile, mcpServer } from "./clients.mjs";
 // Each of these saves time or tokens over the default. The first drops a pause of 500 ms after every action.
 const SAVINGS = ["--timeout-settle=0", "--codegen=none", "--image-responses=omit", "--no-webmcp"];
 
-/** What the two Playwright adapters share. They differ in the snapshot mode, which is fixed when the server starts. */
-export async function startPlaywright(scratch, snapshotMode) {
+/** The snapshot mode is fixed when the server starts. */
+export async function startPlaywright(scratch, snapshotMode, ...flags) {
   const browser = ["--headless", "--isolated", "--viewport-size=1280x720", `--executable-path=${scratch.browser}`];
   const script = installedFile("@playwright/mcp/cli.js");
-  const command = [process.execPath, script, ...browser, ...SAVINGS, `--snapshot-mode=${snapshotMode}`];
+  const command = [process.execPath, script, ...browser, ...SAVINGS, `--snapshot-mode=${snapshotMode}`, ...flags];
   const { call, close } = await mcpServer(command, scratch);
   return {
     call,

@@ -26,7 +26,7 @@ const FIGURES = [
   { row: "screenshot", unit: "ms", title: "Screenshot", goal: timesBetter(1, "no slower") },
 ];
 
-const isOurs = (product) => product.startsWith("Tiller");
+export const isOurs = (product) => product.startsWith("Tiller");
 
 /** The results as Markdown. */
 export function report(results, { pages, repeats, verbose }) {
@@ -39,7 +39,7 @@ export function report(results, { pages, repeats, verbose }) {
     best: (product) => pages.map((page) => bestWay(results, { ...figure, product, page })),
   }));
   return [
-    conditions(pages, repeats),
+    `${machineAndVersions()}\nMedians of ${repeats} interleaved runs, given for ${pages.join(" / ")}. Tokens are o200k_base.`,
     figuresTable(figures, products),
     goalsTable(figures, products),
     commandLineTable(results),
@@ -58,7 +58,7 @@ function bestWay(results, { row, orRow, unit, product, page }) {
   return { value: best[unit], way: `${best.tool}: ${best.way}` };
 }
 
-function conditions(pages, repeats) {
+export function machineAndVersions() {
   const browser = execFileSync(browserPath, ["--version"], { encoding: "utf8", stdio: "pipe" }).trim();
   const { dependencies } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
   const peers = ["agent-browser", "@playwright/mcp", "chrome-devtools-mcp"].map(
@@ -68,7 +68,6 @@ function conditions(pages, repeats) {
   return [
     `${cpus()[0].model}, ${availableParallelism()} cores, ${memory}, ${type()} ${process.arch}.`,
     `Node ${process.versions.node}, ${browser}, ${peers.join(", ")}.`,
-    `Medians of ${repeats} interleaved runs, given for ${pages.join(" / ")}. Tokens are o200k_base.`,
   ].join("\n");
 }
 
@@ -125,9 +124,9 @@ function everyWayTable(results) {
 }
 
 const verdict = (isMet) => (isMet ? "met" : "**missed**");
-const whole = (value) => Math.round(value).toLocaleString("en-US");
+export const whole = (value) => Math.round(value).toLocaleString("en-US");
 
-function table(heads, rows) {
+export function table(heads, rows) {
   if (rows.length === 0) return "";
   return [heads, heads.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

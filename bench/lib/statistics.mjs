@@ -8,6 +8,11 @@ export function geometricMean(values) {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
+/** The order of turns in a round. It shifts, so that a busy moment falls on every tool alike. */
+export function rotated(items, steps) {
+  return items.map((_, index) => items[(index + steps) % items.length]);
+}
+
 /** One result for each way of doing a row's work on a page, with the medians of its samples. */
 export function medians(samples) {
   const groups = Map.groupBy(samples, ({ row, page, tool, way }) => JSON.stringify([row, page, tool, way]));

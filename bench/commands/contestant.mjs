@@ -1,0 +1,155 @@
+// One tool on one page: it gets ready for a trial of a command, makes the timed call, and checks what came of it.
+import assert from "node:assert/strict";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { processesIn } from "../lib/memory.mjs";
+import { assertShows } from "../lib/pages.mjs";
+import { startTool } from "../lib/tools.mjs";
+import { asText } from "../lib/trials.mjs";
+import { addControls, CONTROLS, selectorOf } from "./controls.mjs";
+import { COMMANDS } from "./table.mjs";
+
+/** For all that is not timed, during which the other tools are getting ready too. */
+const UNTIMED_LIMIT_MS = 45_000;
+
+export class TimeOut extends Error {}
+
+export function within(ms, work) {
+  const { promise, reject } = Promise.withResolvers();
+  const timer = setTimeout(() => reject(new TimeOut(`no answer in ${ms / 1000} s`)), ms);
+  return Promise.race([work, promise]).finally(() => clearTimeout(timer));
+}
+
+const untimed = (work) =>
+  within(UNTIMED_LIMIT_MS, work).catch((error) => {
+    throw error instanceof TimeOut ? new Error(`while not timed, ${error.message}`, { cause: error }) : error;
+  });
+
+const whenTrue = (condition) =>
+  `new Promise(function poll(resolve) { (${condition}) ? resolve(true) : setTimeout(poll, 5, resolve); })`;
+
+let trials = 0;
+
+export class Contestant {
+  #instance;
+  #loaded;
+  #refs;
+  #trial;
+
+  constructor(name, tool) {
+    Object.assign(this, { name, tool });
+  }
+
+  /** Runs before a command's first trial. */
+  async enter(command, page) {
+    // Any other command may replace the snapshot that the refs came from.
+    if (!command.usesRefs) this.#refs = undefined;
+    this.#instance ??= await untimed(startTool(this.tool));
+    await untimed(this.#instance.driver.refresh?.());
+    if (this.#loaded === page) return;
+    this.#refs = undefined;
+    await untimed(this.#newTrial(page).run("open"));
+    this.#loaded = page;
+  }
+
+  prepare(command, page) {
+    this.#trial = this.#newTrial(page, command.file?.extension);
+    return untimed(this.#prepare(command, this.#trial));
+  }
+
+  async #prepare(command, trial) {
+    const { page, word } = trial;
+    const install = `${whenTrue(page.ready ?? true)}.then(() => (${addControls})("${page.helperUrl}"))`;
+    if (!(await this.#holds("window.bench"))) await this.#assert(`${install}.then(() => true)`);
+    if (command.usesRefs) this.#refs ??= await this.#findRefs(trial);
+    await this.#assert(`bench.reset("${word}"), await (${command.setUp?.(trial) ?? 0}), bench.drawn()`);
+    await command.before?.(trial);
+  }
+
+  /** Gives the call's milliseconds and answer, or throws if the tool did not do the work. */
+  async time(command, limitMs) {
+    const trial = this.#trial;
+    const { ready } = trial.page;
+    const calls = command[this.tool.dialect](trial);
+    const work = async () => {
+      const answer = await sendAll(this.#instance.driver.send, calls);
+      if (command.loads && ready) await this.#assert(whenTrue(ready));
+      return answer;
+    };
+    const started = performance.now();
+    const answer = await within(limitMs, work());
+    const ms = performance.now() - started;
+    await untimed(this.#check(command, trial, answer));
+    return { ms, answer };
+  }
+
+  async #check(command, trial, answer) {
+    if (command.holds) await this.#assert(command.holds(trial));
+    for (const text of [command.shows?.(trial) ?? []].flat()) assertShows(answer, text);
+    if (command.file) {
+      assert.ok(command.file.is(readFileSync(trial.path), trial), "The file does not hold what was asked for.");
+      rmSync(trial.path);
+    }
+    await command.after?.(trial, answer);
+    // A browser goes on drawing after a load, which would slow the next tool's turn.
+    if (command.loads) await this.#assert("new Promise((resolve) => requestIdleCallback(resolve, { timeout: 2000 }))");
+  }
+
+  /** After a failure the tool may be busy or anywhere, so it starts anew. */
+  async abandon() {
+    const instance = this.#instance;
+    this.#instance = this.#loaded = undefined;
+    if (!instance) return;
+    if (process.platform === "linux") for (const pid of processesIn(instance.scratch)) kill(pid);
+    await delay(100);
+    await within(UNTIMED_LIMIT_MS, instance.stop()).catch(() => {});
+  }
+
+  #newTrial(page, extension) {
+    const { driver, scratch } = this.#instance;
+    const word = `word${1000 + trials++}`;
+    const trial = {
+      page,
+      word,
+      cwd: scratch.cwd,
+      path: join(scratch.cwd, `${word}.${extension}`),
+      at: (key) => this.#refs?.[key] ?? selectorOf(key),
+      assert: (expression) => this.#assert(expression),
+      run: (name, changes) =>
+        sendAll(driver.aside ?? driver.send, COMMANDS[name][this.tool.dialect]({ ...trial, ...changes })),
+    };
+    return trial;
+  }
+
+  async #findRefs(trial) {
+    const { refPattern, dialect } = this.tool;
+    if (!refPattern) return {};
+    const lines = (await trial.run(dialect in COMMANDS["snapshot-scoped"] ? "snapshot-scoped" : "snapshot")).split(
+      "\n",
+    );
+    const refOf = (name) => lines.find((line) => line.includes(`"${name}"`))?.match(refPattern)?.[1];
+    return Object.fromEntries(Object.entries(CONTROLS).map(([key, name]) => [key, refOf(name)]));
+  }
+
+  async #holds(expression) {
+    const answer = await this.#instance.driver.evaluate(`(async () => "it is " + Boolean(await (${expression})))()`);
+    return answer.includes("it is true");
+  }
+
+  async #assert(expression) {
+    assert.ok(await this.#holds(expression), `Not so in the page: ${expression.slice(0, 200)}`);
+  }
+}
+
+async function sendAll(send, calls) {
+  return asText((await Array.fromAsync(Array.isArray(calls[0]) ? calls : [calls], (call) => send(call))).flat());
+}
+
+function kill(pid) {
+  try {
+    process.kill(Number(pid), "SIGKILL");
+  } catch {
+    // It ended with its parent.
+  }
+}

@@ -1,0 +1,114 @@
+// The row `commands`: every command through every interface, beside the peers that have it.
+import { writeFileSync } from "node:fs";
+import { machineAndVersions } from "../lib/report.mjs";
+import { median, rotated } from "../lib/statistics.mjs";
+import { stopTools } from "../lib/tools.mjs";
+import { Contestant, TimeOut } from "./contestant.mjs";
+import { PAGES, startHelperSite } from "./pages.mjs";
+import { commandsTable, progressLine } from "./report.mjs";
+import { COMMANDS } from "./table.mjs";
+import { TOOLS } from "./tools.mjs";
+
+export const COMMANDS_ROW = "commands";
+export const COMMANDS_REPEATS = 3;
+export const COMMANDS_CHOICES = {
+  tools: Object.keys(TOOLS),
+  pages: Object.keys(PAGES),
+  commands: Object.keys(COMMANDS),
+};
+
+/** A tool is not called again once its calls of a command on a page have taken this long for each repeat. */
+const ALLOWANCE_MS = 250;
+
+export async function commandsReport({
+  tools,
+  pages,
+  commands,
+  given,
+  repeats = COMMANDS_REPEATS,
+  limit,
+  json,
+  verbose,
+}) {
+  const contestants = tools.map((name) => new Contestant(name, TOOLS[name]));
+  const results = [];
+  const machine = machineAndVersions();
+  const helper = await startHelperSite();
+  let site;
+  try {
+    for (const pageName of pages) {
+      const { start, without = [], ...facts } = PAGES[pageName];
+      const isDue = (name) => !COMMANDS[name].onePage || given.commands || pageName === pages[0];
+      site = await start();
+      const page = { ...facts, url: site.url, helperUrl: helper.url };
+      for (const name of commands.filter((name) => isDue(name) && !without.includes(name))) {
+        const outcomes = await timeCommand(COMMANDS[name], page, contestants, { repeats, limit, verbose });
+        if (outcomes.length === 0) continue;
+        const named = outcomes.map((outcome) => ({ command: name, page: pageName, ...outcome }));
+        results.push(...named);
+        console.error(progressLine(named));
+        if (json) writeFileSync(json, JSON.stringify({ machine, repeats, limit, results }, null, 1));
+      }
+      await site.stop();
+    }
+  } finally {
+    await stopTools();
+    await Promise.all([site?.stop(), helper.stop()]);
+  }
+  return `${machine}\n\n${commandsTable(results)}`;
+}
+
+/** Gives `{ tool, product, via, calls, ms?, timedOut?, error? }` for each tool that was tried. */
+async function timeCommand(command, page, contestants, { repeats, limit, verbose }) {
+  const entrants = contestants
+    .filter(({ tool }) => tool.dialect in command)
+    .map((contestant) => ({ contestant, calls: [] }));
+  const hasTimeLeft = ({ calls }) => calls.reduce((sum, ms) => sum + ms, 0) < repeats * ALLOWANCE_MS;
+
+  async function attempt(entrant, work) {
+    if (entrant.error) return;
+    try {
+      await work(entrant.contestant);
+    } catch (error) {
+      entrant.error = error;
+      await entrant.contestant.abandon();
+    }
+  }
+
+  /** All get ready at once. Then each makes its call while the others are idle. */
+  async function runRound(players, round) {
+    const prepare = async (contestant) => {
+      if (round === 0) await contestant.enter(command, page);
+      await contestant.prepare(command, page);
+    };
+    await Promise.all(players.map((entrant) => attempt(entrant, prepare)));
+    for (const entrant of rotated(players, round)) {
+      await attempt(entrant, async (contestant) => {
+        const { ms, answer } = await contestant.time(command, limit * 1000);
+        entrant.calls.push(ms);
+        if (verbose && round === 0) console.error(`--- ${contestant.name}\n${answer.slice(0, 600)}`);
+      });
+    }
+  }
+
+  // Where one call uses up the allowance, the interface is a small part of it, and MCP stands for the others.
+  const overMcp = entrants.filter(({ contestant }) => contestant.tool.via === "MCP");
+  await runRound(overMcp, 0);
+  const slowProducts = overMcp
+    .filter((entrant) => !hasTimeLeft(entrant) || entrant.error instanceof TimeOut)
+    .map(({ contestant }) => contestant.tool.product);
+  const others = entrants.filter(
+    (one) => !overMcp.includes(one) && !slowProducts.includes(one.contestant.tool.product),
+  );
+  await runRound(others, 0);
+  const tried = entrants.filter(({ calls, error }) => calls.length > 0 || error);
+  for (let round = 1; round <= repeats; round++) await runRound(tried.filter(hasTimeLeft), round);
+
+  return tried.map(({ contestant: { name, tool }, calls, error }) => {
+    const outcome = { tool: name, product: tool.product, via: tool.via, calls };
+    if (error instanceof TimeOut) return { ...outcome, ms: limit * 1000, timedOut: true };
+    if (error) return { ...outcome, error: error.message };
+    // The first call warms up, and counts only where there was no time for another.
+    return { ...outcome, ms: median(calls.length > 1 ? calls.slice(1) : calls) };
+  });
+}

@@ -1,0 +1,102 @@
+// Moving between pages and tabs. Each leaves the tool at the page, with one tab.
+import assert from "node:assert/strict";
+import { assertShows } from "../../lib/pages.mjs";
+
+const elsewhere = ({ page }) => `${page.helperUrl}/elsewhere`;
+const urlOf = ({ page, url = page.url }) => url;
+const leave = (trial) => trial.run("open", { url: elsewhere(trial) });
+const isAtPage = ({ page }) => `location.href.startsWith("${page.url}") && document.readyState === "complete"`;
+const isNewlyAtPage = (trial) => `${isAtPage(trial)} && !window.bench`;
+
+/** Notes the last id that the tool's list has before the new tab's address: `t2`, or a number that starts a line. */
+async function noteNewTab(trial) {
+  const list = await trial.run("tabs");
+  assertShows(list, elsewhere(trial));
+  trial.id = list
+    .split(elsewhere(trial))[0]
+    .match(/\bt\d+\b|(?<=^\W*)\d+(?=:)/gm)
+    .at(-1);
+}
+const openTab = (trial) => trial.run("tab-new").then(() => noteNewTab(trial));
+const closeTab = (trial) => trial.run("tab-close").then(() => trial.run("tab-switch"));
+
+export const NAVIGATION = {
+  tabs: {
+    onePage: true,
+    tiller: () => ["tabs"],
+    agentBrowser: () => ["tab_list"],
+    playwright: () => ["tabs", { action: "list" }],
+    devtools: () => ["list_pages"],
+    shows: ({ page }) => page.url,
+  },
+  "tab-new": {
+    onePage: true,
+    tiller: (trial) => ["tab", "new", elsewhere(trial), "--quiet"],
+    agentBrowser: (trial) => ["tab_new", { url: elsewhere(trial) }],
+    playwright: (trial) => ["tabs", { action: "new", url: elsewhere(trial) }],
+    devtools: (trial) => ["new_page", { url: elsewhere(trial) }],
+    after: (trial) => noteNewTab(trial).then(() => closeTab(trial)),
+  },
+  "tab-switch": {
+    onePage: true,
+    before: openTab,
+    tiller: () => ["tab", "t1", "--quiet"],
+    agentBrowser: () => ["tab_switch", { tab: "t1" }, ["tab", "t1"]],
+    playwright: () => ["tabs", { action: "select", index: 0 }],
+    devtools: () => ["select_page", { bringToFront: true }],
+    holds: isAtPage,
+    after: closeTab,
+  },
+  "tab-close": {
+    onePage: true,
+    before: openTab,
+    tiller: ({ id }) => ["tab", "close", id, "--quiet"],
+    agentBrowser: ({ id }) => ["tab_close", { tab: id }],
+    playwright: ({ id }) => ["tabs", { action: "close", index: Number(id) }],
+    devtools: ({ id }) => ["close_page", { pageId: Number(id) }],
+    async after(trial) {
+      await trial.run("tab-switch");
+      assert.ok(!(await trial.run("tabs")).includes(elsewhere(trial)), "The tab is still listed.");
+    },
+  },
+  open: {
+    loads: true,
+    before: leave,
+    tiller: (trial) => ["open", urlOf(trial), "--quiet"],
+    agentBrowser: (trial) => ["open", { url: urlOf(trial) }],
+    playwright: (trial) => ["navigate", { url: urlOf(trial) }],
+    devtools: (trial) => ["navigate_page", { type: "url", url: urlOf(trial) }],
+    holds: isNewlyAtPage,
+  },
+  reload: {
+    loads: true,
+    tiller: () => ["reload", "--quiet"],
+    agentBrowser: () => ["reload"],
+    playwright: () => ["run_code_unsafe", { code: "async (page) => void (await page.reload())" }],
+    devtools: () => ["navigate_page", { type: "reload" }],
+    holds: isNewlyAtPage,
+  },
+  back: {
+    loads: true,
+    before: leave,
+    tiller: () => ["back", "--quiet"],
+    agentBrowser: () => ["back"],
+    playwright: () => ["navigate_back"],
+    devtools: () => ["navigate_page", { type: "back" }],
+    holds: isAtPage,
+  },
+  forward: {
+    loads: true,
+    onePage: true,
+    async before(trial) {
+      await leave(trial);
+      await trial.run("open");
+      await trial.run("back");
+    },
+    tiller: () => ["forward", "--quiet"],
+    agentBrowser: () => ["forward"],
+    playwright: () => ["run_code_unsafe", { code: "async (page) => void (await page.goForward())" }],
+    devtools: () => ["navigate_page", { type: "forward" }],
+    holds: isAtPage,
+  },
+};

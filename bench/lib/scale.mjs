@@ -1,0 +1,151 @@
+// How Tiller's time and memory grow with ten times the job, and what its daemon does while idle.
+import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
+import { gridPage, PAGES, startPages } from "../commands/pages.mjs";
+import { TOOLS } from "../commands/tools.mjs";
+import { cpuMillisecondsOf, megabytesOf } from "./memory.mjs";
+import { assertShows } from "./pages.mjs";
+import { table, whole } from "./report.mjs";
+import { median } from "./statistics.mjs";
+import { daemonPid } from "./tiller-tools.mjs";
+import { startTool, stopTools } from "./tools.mjs";
+
+export const SCALE_ROW = "scale";
+
+const TIMES = 3;
+/** Timers that the last command left, and V8's collection of an idle heap, are over by then. */
+const BEFORE_IDLE_MS = 10_000;
+const IDLE_MS = 5000;
+
+const COUNTER = `<title>Counter</title><button onclick="this.textContent = 'Clicked ' + ++this.value + ' times'">Count</button>`;
+
+/** `run` gets `send(words)`; `time(label, work, expected, times?)`, which checks the answer; the site; and the size. */
+const JOBS = [
+  {
+    unit: "rows",
+    sizes: [1000, 10_000],
+    async run({ send, time, url, size }) {
+      const { lastText } = PAGES.grid;
+      await time("open", () => send("open", `${url}grid/${size}`), "Stock", 1);
+      await time("snapshot", () => send("snapshot"), "Item 1");
+      await time("snapshot --all", () => send("snapshot", "--all"), lastText);
+      await time("find", () => send("find", `Edit ${size}`), `button "Edit ${size}"`);
+      await time("click", () => send("click", "#grid tr:nth-child(2) input"), "Pick 1");
+      await time("read --all", () => send("read", "--all"), lastText);
+      await time("table --all", () => send("table", "--all"), `Item ${size}`);
+    },
+  },
+  {
+    unit: "tabs",
+    sizes: [3, 30],
+    async run({ send, time, url, size }) {
+      const openAll = async () => {
+        for (let tab = 2; tab <= size; tab++) await send("tab", "new", url, "--quiet");
+        return send("tab", "new", url);
+      };
+      await time("open them all", openAll, `t${size + 1}`, 1);
+      await time("tabs", () => send("tabs"), `t${size + 1}`);
+      await time("click in one", () => send("click", "button"), "Clicked");
+    },
+  },
+  {
+    unit: "console messages",
+    sizes: [1000, 10_000],
+    async run({ send, time, size }) {
+      const log = `for (let n = 1; n <= ${size}; n++) console.log("message " + n)`;
+      await time("log and list them", () => send("eval", log).then(() => send("console")), `message ${size}`, 1);
+      await time("console", () => send("console"), `message ${size}`);
+      await time("click afterwards", () => send("click", "button"), "Clicked");
+    },
+  },
+  {
+    unit: "requests",
+    sizes: [200, 2000],
+    async run({ send, time, size }) {
+      const fetchAll = `for (let n = 1; n <= ${size}; n++) await (await fetch("/data.txt?" + n)).text()`;
+      const makeAndList = () => send("eval", fetchAll, "--timeout", "120000").then(() => send("network"));
+      await time("make and list them", makeAndList, `data.txt?${size}`, 1);
+      await time("network", () => send("network"), `data.txt?${size}`);
+      await time("click afterwards", () => send("click", "button"), "Clicked");
+    },
+  },
+  {
+    unit: "steps",
+    sizes: [20, 200],
+    async run({ send, time, size }) {
+      const steps = Array(size).fill("click button");
+      await time("batch", () => send("batch", ...steps, "--timeout", "120000"), `Clicked ${size} times`, 1);
+    },
+  },
+];
+
+/** Runs work in a new daemon that has shown one small page. */
+async function withDaemon(url, work) {
+  const instance = await startTool(TOOLS.tiller);
+  const send = (...words) => instance.driver.send(words);
+  try {
+    await send("open", url);
+    return await work(send, daemonPid(instance.scratch));
+  } finally {
+    await instance.stop();
+  }
+}
+
+function measureJob(job, size, url) {
+  console.error(`${SCALE_ROW}: ${whole(size)} ${job.unit}`);
+  return withDaemon(url, async (send, daemon) => {
+    const figures = new Map();
+    const atStart = megabytesOf(daemon);
+    const time = async (label, work, expected, times = TIMES) => {
+      const samples = [];
+      while (samples.length < times) {
+        const started = performance.now();
+        const answer = await work();
+        samples.push(performance.now() - started);
+        assertShows(answer, expected);
+      }
+      figures.set(`${label}, ms`, median(samples));
+    };
+    await job.run({ send, time, url, size });
+    const atEnd = megabytesOf(daemon);
+    return figures.set("daemon, MB", atEnd).set("of that, added by the job, MB", atEnd - atStart);
+  });
+}
+
+function measureIdle(url) {
+  console.error(`${SCALE_ROW}: idle`);
+  return withDaemon(url, async (send, daemon) => {
+    await send("click", "button");
+    await delay(BEFORE_IDLE_MS);
+    const before = cpuMillisecondsOf(daemon);
+    assert.ok(before > 0, "This kernel does not count CPU time in /proc/PID/schedstat.");
+    await delay(IDLE_MS);
+    return cpuMillisecondsOf(daemon) - before;
+  });
+}
+
+export async function scaleReport() {
+  if (process.platform !== "linux") return "Scale is measured only on Linux, where /proc gives memory and CPU time.";
+  const grids = JOBS[0].sizes.map((rows) => [`/grid/${rows}`, gridPage(rows)]);
+  const { url, stop } = await startPages({ "/": COUNTER, "/data.txt": "data", ...Object.fromEntries(grids) });
+  try {
+    const lines = [];
+    for (const job of JOBS) {
+      const [small, large] = await Array.fromAsync(job.sizes, (size) => measureJob(job, size, url));
+      for (const [label, figure] of small) {
+        // Less than one of either unit is noise.
+        const growth = figure < 1 ? "" : `${(large.get(label) / figure).toFixed(1)}×`;
+        const name = `${job.sizes.map(whole).join(" and ")} ${job.unit}`;
+        lines.push([name, label, whole(figure), whole(large.get(label)), growth]);
+      }
+    }
+    const idle = await measureIdle(url);
+    return [
+      table(["Job", "Measure", "1×", "10×", "Growth"], lines),
+      `An idle daemon with one page open used ${idle.toFixed(1)} ms of CPU time in ${IDLE_MS / 1000} s.`,
+    ].join("\n\n");
+  } finally {
+    await stopTools();
+    await stop();
+  }
+}
