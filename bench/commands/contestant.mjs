@@ -7,7 +7,7 @@ import { processesIn } from "../lib/memory.mjs";
 import { assertShows } from "../lib/pages.mjs";
 import { startTool } from "../lib/tools.mjs";
 import { asText } from "../lib/trials.mjs";
-import { addControls, CONTROLS, selectorOf } from "./controls.mjs";
+import { addControls, CONTROLS, selectorOf, whenTrue } from "./controls.mjs";
 import { COMMANDS } from "./table.mjs";
 
 /** For all that is not timed, during which the other tools are getting ready too. */
@@ -26,15 +26,15 @@ const untimed = (work) =>
     throw error instanceof TimeOut ? new Error(`while not timed, ${error.message}`, { cause: error }) : error;
   });
 
-const whenTrue = (condition) =>
-  `new Promise(function poll(resolve) { (${condition}) ? resolve(true) : setTimeout(poll, 5, resolve); })`;
-
 let trials = 0;
 
 export class Contestant {
   #instance;
   #loaded;
   #refs;
+  /** Pages that it could not open, or get refs on. Trying again for each command would stall the run. */
+  #unopened = new Set();
+  #refless = new Set();
   #trial;
 
   constructor(name, tool) {
@@ -43,13 +43,17 @@ export class Contestant {
 
   /** Runs before a command's first trial. */
   async enter(command, page) {
+    assert.ok(!this.#unopened.has(page), "It could not open the page.");
+    assert.ok(!(command.usesRefs && this.#refless.has(page)), "It could not get refs on the page.");
     // Any other command may replace the snapshot that the refs came from.
     if (!command.usesRefs) this.#refs = undefined;
     this.#instance ??= await untimed(startTool(this.tool));
     await untimed(this.#instance.driver.refresh?.());
     if (this.#loaded === page) return;
     this.#refs = undefined;
+    this.#unopened.add(page);
     await untimed(this.#newTrial(page).run("open"));
+    this.#unopened.delete(page);
     this.#loaded = page;
   }
 
@@ -125,9 +129,11 @@ export class Contestant {
   async #findRefs(trial) {
     const { refPattern, dialect } = this.tool;
     if (!refPattern) return {};
+    this.#refless.add(trial.page);
     const lines = (await trial.run(dialect in COMMANDS["snapshot-scoped"] ? "snapshot-scoped" : "snapshot")).split(
       "\n",
     );
+    this.#refless.delete(trial.page);
     const refOf = (name) => lines.find((line) => line.includes(`"${name}"`))?.match(refPattern)?.[1];
     return Object.fromEntries(Object.entries(CONTROLS).map(([key, name]) => [key, refOf(name)]));
   }

@@ -13,6 +13,9 @@ export const CONTROLS = {
 
 export const selectorOf = (key) => `#bench-${key}`;
 
+export const whenTrue = (condition) =>
+  `new Promise(function poll(resolve) { (${condition}) ? resolve(true) : setTimeout(poll, 5, resolve); })`;
+
 /** Runs in a loaded page. It adds a panel of controls, and `bench`, which knows the trusted events that they got. */
 export function addControls(helperUrl) {
   const panel = document.createElement("section");

@@ -1,4 +1,5 @@
 // The row `commands`: every command through every interface, beside the peers that have it.
+import { AssertionError } from "node:assert";
 import { writeFileSync } from "node:fs";
 import { machineAndVersions } from "../lib/report.mjs";
 import { median, rotated } from "../lib/statistics.mjs";
@@ -71,17 +72,16 @@ async function timeCommand(command, page, contestants, { repeats, limit, verbose
       await work(entrant.contestant);
     } catch (error) {
       entrant.error = error;
-      await entrant.contestant.abandon();
+      const leftNothingBehind = error instanceof AssertionError && !command.before && !command.after;
+      if (!leftNothingBehind) await entrant.contestant.abandon();
     }
   }
 
   /** All get ready at once. Then each makes its call while the others are idle. */
   async function runRound(players, round) {
-    const prepare = async (contestant) => {
-      if (round === 0) await contestant.enter(command, page);
-      await contestant.prepare(command, page);
-    };
-    await Promise.all(players.map((entrant) => attempt(entrant, prepare)));
+    // One at a time, since a tool's own time-out may not allow for others loading a large page beside it.
+    if (round === 0) for (const entrant of players) await attempt(entrant, (one) => one.enter(command, page));
+    await Promise.all(players.map((entrant) => attempt(entrant, (one) => one.prepare(command, page))));
     for (const entrant of rotated(players, round)) {
       await attempt(entrant, async (contestant) => {
         const { ms, answer } = await contestant.time(command, limit * 1000);

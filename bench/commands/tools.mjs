@@ -12,6 +12,7 @@ import { tillerEnv } from "../lib/tiller-tools.mjs";
 import { invocationOf } from "./catalogue.mjs";
 
 const SESSION = "bench";
+const SLOW_ON_LARGE_PAGES = ["open", "eval", "snapshot"];
 /** Pi sends the whole conversation at each step, so a long one would charge a command for those before it. */
 const MAX_CONVERSATION_LENGTH = 50_000;
 
@@ -20,11 +21,12 @@ function tiller(via, startInterface) {
   async function start(bare) {
     const scratch = { ...bare, env: { ...tillerEnv(bare), TILLER_SESSION: SESSION } };
     const client = connect({ session: SESSION, mode: "fresh", cwd: scratch.cwd, env: scratch.env });
-    const aside = async (words) => {
+    const call = async (words) => {
       const { name, args } = invocationOf(words);
       return (await client.call(name, args)).text;
     };
-    const { send, refresh, close } = await startInterface(scratch, aside);
+    const aside = (words) => call(SLOW_ON_LARGE_PAGES.includes(words[0]) ? [...words, "--timeout", "40000"] : words);
+    const { send, refresh, close } = await startInterface(scratch, call);
     return {
       send,
       refresh,
