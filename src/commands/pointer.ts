@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { MouseInput } from "../drivers/driver.ts";
-import { usageError } from "../protocol/errors.ts";
+import { hasCode, usageError } from "../protocol/errors.ts";
 import type { Spell } from "../protocol/spelling.ts";
 import type { Aim } from "../tab/aim.ts";
+import { unclickableOption } from "../tab/choose.ts";
 import { drag } from "../tab/drag.ts";
 import { parseModifier } from "../tab/keyboard.ts";
 import type { Outcome } from "../tab/observe.ts";
@@ -35,7 +36,9 @@ async function clickOn(
   { target, ...options }: ClickOptions & { target: ParsedTarget },
   { turn, spell }: { turn: Turn; spell: Spell },
 ): Promise<Outcome> {
-  const aimed = await click(turn, target, options);
+  const aimed = await click(turn, target, options).catch(async (error: unknown) => {
+    throw (hasCode(error, "hidden") && (await unclickableOption(turn, target))) || error;
+  });
   const outcome = outcomeOf(turn, target, aimed);
   const noting = (note: string): Outcome => ({ ...outcome, sure: true, notes: [...(outcome.notes ?? []), note] });
   const { role, options: choices } = aimed.handle.item;

@@ -18,7 +18,7 @@ const MAX_WRAPPERS = 4;
 let drawnBeforeOpening = new WeakSet<Element>();
 
 export function nativeChoices(id: NodeId): { id: NodeId; multiple: boolean; choices: Choice[] } | null {
-  const element = elementOf(id);
+  const element = elementOf(id).closest("select") ?? elementOf(id);
   const isSelect = (one: Element): boolean => one instanceof HTMLSelectElement && (one === element || isDrawn(one));
   const select = standsFor(element, "select", isSelect);
   if (!(select instanceof HTMLSelectElement)) return null;

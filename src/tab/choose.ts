@@ -72,6 +72,22 @@ export async function select(turn: Turn, target: Target, wanted: string[]): Prom
   return { warnings, target: located };
 }
 
+/** The error for a click on an option that is hidden because it is in a native select. */
+export async function unclickableOption(turn: Turn, target: Target): Promise<TillerError | undefined> {
+  const option = await locateAgain(turn, target);
+  if (option?.item.role !== "option") return undefined;
+  const { frame, item } = option;
+  const list = await turn.call(frame, "nativeChoices", item.id);
+  const owner = list && frame.placed(list.id)?.item;
+  if (!owner) return undefined;
+  const input = { target: turn.refs.show({ frame, item: owner }), options: [item.name] };
+  return new TillerError({
+    code: "hidden",
+    message: `${turn.label(option)} is in the browser's own list, which cannot be clicked in.`,
+    remedy: { goal: "Choose it", command: "select", input },
+  });
+}
+
 async function selectNative(turn: Turn, handle: Handle, wanted: string[]): Promise<Outcome> {
   const { frame, item } = handle;
   const { warnings } = await aim(turn, handle);

@@ -247,12 +247,16 @@ test("a form works in a frame where no script may run", async (t) => {
   assert.deepEqual((await run("hover", { target: "label=Town" })).happenings, []);
 });
 
-test("a click on a native select says how to choose, and the page still takes input", async (t) => {
+test("a click on a native select or its option says how to choose, and the page still takes input", async (t) => {
   const { say, run, evaluate } = await openPage(
     t,
     `<select id="size"><option>S<option>M</select> <button onclick="document.title = size.value">Order</button>`,
   );
 
+  await assert.rejects(run("click", { target: "text=M", timeout: 50 }), ({ code, remedy }) => {
+    assert.deepEqual([code, remedy.command, remedy.input.options], ["hidden", "select", ["M"]]);
+    return true;
+  });
   assert.match(await say("click", { target: "select" }), /^its list is the browser's own, .*select.*@e\d+.*LABEL/);
   await run("select", { target: "select", options: ["M"] });
   await run("click", { target: "button" });
