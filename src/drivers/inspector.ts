@@ -65,6 +65,8 @@ export interface Inspector {
   /** Fetches a file as the developer's tools would; undefined if that fails. */
   load(url: string): Promise<string | undefined>;
   bypassCache(bypass: boolean): Promise<void>;
+  /** A page that a rule supplied has no network address, and so is otherwise kept from the servers on this machine. */
+  allowLoopback(origin: string): Promise<void>;
   /** Replaces all that was emulated before. */
   emulate(emulation: Emulation): Promise<void>;
   /** `document` is one of this page's `DocumentDriver`s. */

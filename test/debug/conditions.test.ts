@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
-import { matchesWhole } from "../../src/debug/conditions/pattern.ts";
+import { fitsPattern } from "../../src/protocol/modules/pattern.ts";
 import { eventually, openPage } from "../support/page.ts";
 
 const fetchText = (url: string, options = "{}") =>
@@ -40,6 +41,36 @@ test("routes block, mock, redirect, delay and change headers, until they end", a
   await say("route", { pattern: "/b.txt", block: true, expires: 1 });
   await eventually(async () => (await say("route list")).endsWith("no routes"));
   assert.equal(await evaluate(fetchText("/b.txt")), "200 real b");
+});
+
+test("a route changes a real response's headers, so that a CORS or CSP fix can be tried", async (t) => {
+  const { say, evaluate, site } = await openPage(t, "<h1>Shop</h1>", {
+    "/api": (_, response) => response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync("real")),
+    "/moved": (_, response) => response.writeHead(302, { location: "/strict" }).end(),
+    "/strict": (_, response) =>
+      response
+        .writeHead(200, {
+          "content-type": "text/html",
+          "content-encoding": "gzip",
+          "content-security-policy": "script-src 'none'",
+          "set-cookie": ["one=1", "two=2"],
+        })
+        .end(gzipSync("<title>kept out</title><script>document.title = 'ran ' + document.cookie</script>")),
+  });
+  const put = fetchText(`${site.otherUrl}/api`, `{ method: "PUT" }`);
+  assert.equal(await evaluate(put), "failed");
+  const responseHeader = ["Access-Control-Allow-Origin: *", "Access-Control-Allow-Methods: PUT"];
+  await say("route", { pattern: "/api", responseHeader, times: 1 });
+  assert.equal(await evaluate(put), "200 real");
+  assert.equal(await evaluate(put), "failed");
+
+  assert.match(await say("open", { url: `${site.url}/strict` }), /"kept out"/);
+  await say("route", { pattern: "*", responseHeader: "Content-Security-Policy:" });
+  assert.match(await say("open", { url: `${site.url}/moved` }), /"ran one=.*; two=/);
+  assert.equal(await evaluate(`fetch("${site.otherUrl}/api", { mode: "no-cors" }).then(({ type }) => type)`), "opaque");
+  await say("route", { pattern: "*", responseHeader: "Content-Security-Policy: connect-src 'none'" });
+  await say("reload");
+  assert.equal(await evaluate(fetchText("/api")), "failed");
 });
 
 test("a route belongs to one tab, and bad ones are refused", async (t) => {
@@ -115,7 +146,7 @@ test("emulation reaches the page, its frames and the server, and reset undoes al
 test("a pattern means what the same regular expression would", async () => {
   await fc.assert(
     fc.property(fc.stringMatching(/^[ab*]{0,7}$/), fc.stringMatching(/^[ab]{0,9}$/), (pattern, text) => {
-      assert.equal(matchesWhole(pattern, text), new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(text));
+      assert.equal(fitsPattern(pattern, text), new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(text));
     }),
     { seed: 8, numRuns: 2000 },
   );

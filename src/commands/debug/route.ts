@@ -27,6 +27,10 @@ const RouteInput = z.strictObject({
     .array(z.string())
     .optional()
     .describe("'Name: value' for the answer if the route gives one, else for the request. 'Name:' removes one."),
+  responseHeader: z
+    .array(z.string())
+    .optional()
+    .describe("'Name: value' for the server's response, as to try a CORS or CSP fix. 'Name:' removes one."),
   method: z
     .string()
     .regex(/^[a-z]+$/i, "Give one such as POST")
@@ -38,7 +42,7 @@ const RouteInput = z.strictObject({
 
 export const route = sessionCommand({
   name: "route",
-  summary: "Block, mock, redirect or delay this tab's matching requests, or change their headers.",
+  summary: "Block, mock, redirect or delay this tab's matching requests, or change their or their responses' headers.",
   input: RouteInput,
   positionals: ["pattern"],
   examples: [
@@ -46,6 +50,7 @@ export const route = sessionCommand({
     `route /api/user --body '{"name":"Ada"}'`,
     "route '*.png' --block",
     "route /api/ --delay 2000 --header 'X-Debug: 1'",
+    "route /api/ --response-header 'Access-Control-Allow-Origin: *'",
   ],
   needs: ({ redirect }) => ({ tier: "full", reaches: "network rules", url: redirect }),
   async run(input, context) {
@@ -90,6 +95,7 @@ export const routeClear = sessionCommand({
 
 async function ruleOf(input: z.output<typeof RouteInput>, { files }: SessionContext): Promise<Rule> {
   const { pattern, block, status, body, file, redirect, delay, header = [], method, times, expires } = input;
+  const responseHeaders: HeaderMap = Object.fromEntries((input.responseHeader ?? []).map(parseHeader));
   const isMock = status !== undefined || body !== undefined || file !== undefined;
   const outcomes = [block, isMock, redirect].filter(Boolean).length;
   if (outcomes > 1 || (body !== undefined && file !== undefined)) {
@@ -97,9 +103,9 @@ async function ruleOf(input: z.output<typeof RouteInput>, { files }: SessionCont
       goal: "Leave one out",
     });
   }
-  if (outcomes === 0 && !delay && header.length === 0) {
+  if (outcomes === 0 && !delay && header.length === 0 && !input.responseHeader?.length) {
     throw usageError("The route would change nothing.", {
-      goal: "Give block, status, body, file, redirect, delay or header",
+      goal: "Give block, status, body, file, redirect, delay, header or response-header",
     });
   }
   if (status !== undefined && !STATUS_CODES[status]) {
@@ -116,6 +122,7 @@ async function ruleOf(input: z.output<typeof RouteInput>, { files }: SessionCont
     delay,
     times,
     headers,
+    responseHeaders,
     expiresAt: Date.now() + expires * 1000,
   };
   if (!isMock) return rule;
@@ -163,19 +170,9 @@ interface RouteSummary extends Pick<Route, "id" | "pattern" | "method" | "hits" 
   secondsLeft: number;
 }
 
-function summarize({
-  id,
-  pattern,
-  method,
-  hits,
-  times,
-  block,
-  mock,
-  redirect,
-  delay,
-  headers,
-  expiresAt,
-}: Route): RouteSummary {
+function summarize(added: Route): RouteSummary {
+  const { id, pattern, method, hits, times, block, mock, redirect, delay, headers, expiresAt } = added;
+  const ofResponse = Object.keys(added.responseHeaders);
   const names = Object.keys(headers).filter((name) => !mock || name !== "content-type");
   const effects = [
     delay && `delays ${delay} ms`,
@@ -183,6 +180,7 @@ function summarize({
     mock && `answers ${mock.status}`,
     redirect && `redirects to ${showUrl(redirect)}`,
     names.length > 0 && `sets ${names.join(", ")}`,
+    ofResponse.length > 0 && `sets the response's ${ofResponse.join(", ")}`,
   ].filter((effect) => typeof effect === "string");
   return { id, pattern, method, hits, times, effects, secondsLeft: Math.round((expiresAt - Date.now()) / 1000) };
 }

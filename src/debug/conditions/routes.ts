@@ -1,7 +1,9 @@
 // A tab's rules for its requests.
 import { setTimeout as sleep } from "node:timers/promises";
+import { isLoopback } from "../../browsers/endpoint-http.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
 import type { Interceptor, Verdict } from "../../drivers/driver.ts";
+import type { Ruling } from "../../drivers/verdict.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { matchesUrl } from "./pattern.ts";
 
@@ -16,6 +18,8 @@ export interface Rule {
   delay?: number;
   /** Of the response for a mock or a redirect, and otherwise of the request, where an empty value takes one away. */
   headers: HeaderMap;
+  /** Of the response, whoever gives it. */
+  responseHeaders: HeaderMap;
   times?: number;
   expiresAt: number;
 }
@@ -81,9 +85,14 @@ export class Routes {
         (!method || method === (preflightFor ?? request.method)),
     );
     if (!route) return undefined;
-    if (preflightFor) return route.mock || route.redirect ? permitPreflight(asked, preflightFor) : undefined;
+    if (preflightFor)
+      return route.mock || route.redirect ? permitPreflight(asked, preflightFor) : passOn(route, asked, false);
     this.#deciding++;
     if (++route.hits === route.times) await this.remove([route]);
+    const address = new URL(request.url);
+    // Its server's own page could reach them.
+    if (request.type === "document" && isLoopback(address))
+      await this.#tab.page.inspector?.allowLoopback(address.origin);
     if (route.delay) await sleep(route.delay, undefined, { ref: false });
     // After the verdict has been sent.
     setImmediate(() => {
@@ -112,12 +121,20 @@ function permitPreflight(asked: HeaderMap, method: string): Verdict {
   return { action: "respond", status: 204, headers, body: "" };
 }
 
-function verdictOf({ block, mock, redirect, headers }: Route, asked: HeaderMap): Verdict | undefined {
-  const over = (base: HeaderMap): HeaderMap =>
-    Object.fromEntries(Object.entries({ ...base, ...headers }).filter(([, value]) => value !== ""));
+const withoutEmpty = (headers: HeaderMap): HeaderMap =>
+  Object.fromEntries(Object.entries(headers).filter(([, value]) => value !== ""));
+
+function passOn({ responseHeaders }: Route, headers: HeaderMap, isChanged: boolean): Ruling | undefined {
+  if (Object.keys(responseHeaders).length > 0) return { action: "continue", headers, responseHeaders };
+  return isChanged ? { action: "continue", headers } : undefined;
+}
+
+function verdictOf(route: Route, asked: HeaderMap): Ruling | undefined {
+  const { block, mock, redirect, headers, responseHeaders } = route;
+  const over = (base: HeaderMap): HeaderMap => withoutEmpty({ ...base, ...headers, ...responseHeaders });
   const own = { ...corsFor(asked), "cache-control": "no-store" };
   if (block) return { action: "block" };
   if (mock) return { action: "respond", ...mock, headers: over(own) };
   if (redirect) return { action: "respond", status: 307, body: "", headers: over({ ...own, location: redirect }) };
-  return Object.keys(headers).length > 0 ? { action: "continue", headers: over(asked) } : undefined;
+  return passOn(route, withoutEmpty({ ...asked, ...headers }), Object.keys(headers).length > 0);
 }

@@ -1,11 +1,12 @@
 // A popup starts loading before it is announced, so while any page intercepts, the requests of all are held up.
 import type * as Bidi from "webdriver-bidi-protocol";
 import type { Interceptor } from "../driver.ts";
-import { matching, verdictOn } from "../verdict.ts";
+import { amended, matching, verdictOn } from "../verdict.ts";
 import { type BidiConnection, ignoreBidiError } from "./connection.ts";
 import { headerMap, typeOf } from "./network.ts";
 
 const BEFORE_REQUEST = "beforeRequestSent" as Bidi.Network.InterceptPhase;
+const RESPONSE_STARTED = "responseStarted" as Bidi.Network.InterceptPhase;
 const AUTH_REQUIRED = "authRequired" as Bidi.Network.InterceptPhase;
 
 const headerList = (headers: Record<string, string>): Bidi.Network.Header[] =>
@@ -16,6 +17,9 @@ export class Interception {
   readonly #ofFrame: (frame: string | null) => Iterable<Interceptor>;
   readonly #forAll = new Set<Interceptor>();
   readonly #challenged = new Set<string>();
+  /** By request: the changes that await its response. Responses are held up only while there are any. */
+  readonly #amendments = new Map<string, Record<string, string>>();
+  #responseIntercept: Promise<Bidi.Network.AddInterceptResult> | undefined;
   #users = 0;
   #intercept: Promise<Bidi.Network.AddInterceptResult> | undefined;
 
@@ -26,6 +30,8 @@ export class Interception {
       "network.beforeRequestSent",
       (event) => event.isBlocked && this.#decide(event).catch(ignoreBidiError),
     );
+    connection.on("network.responseStarted", (event) => event.isBlocked && this.#amend(event).catch(ignoreBidiError));
+    connection.on("network.fetchError", ({ request }) => this.#amendments.delete(request.request) && this.#release());
     connection.on(
       "network.authRequired",
       (event) => event.isBlocked && this.#authenticate(event).catch(ignoreBidiError),
@@ -52,6 +58,10 @@ export class Interception {
     if (!owner.delete(interceptor) || --this.#users > 0) return;
     const added = this.#intercept;
     this.#intercept = undefined;
+    await this.#removeIntercept(added);
+  }
+
+  async #removeIntercept(added: Promise<Bidi.Network.AddInterceptResult> | undefined): Promise<void> {
     await added
       ?.then((intercept) => this.#connection.send("network.removeIntercept", intercept))
       .catch(ignoreBidiError);
@@ -67,6 +77,11 @@ export class Interception {
     const verdict = await verdictOn({ url, method, headers, type: typeOf(event) }, this.#interceptorsOf(event));
     if (verdict?.action === "block") return this.#connection.send("network.failRequest", { request });
     if (verdict?.action !== "respond") {
+      if (verdict?.responseHeaders) {
+        this.#amendments.set(request, verdict.responseHeaders);
+        this.#responseIntercept ??= this.#connection.send("network.addIntercept", { phases: [RESPONSE_STARTED] });
+        await this.#responseIntercept;
+      }
       return this.#connection.send("network.continueRequest", {
         request,
         headers: verdict && headerList(verdict.headers),
@@ -78,6 +93,20 @@ export class Interception {
       headers: headerList(verdict.headers),
       body: { type: "base64", value: Buffer.from(verdict.body).toString("base64") },
     });
+  }
+
+  async #amend({ request: { request }, response }: Bidi.Network.ResponseStartedParameters): Promise<void> {
+    const changes = this.#amendments.get(request);
+    this.#amendments.delete(request);
+    const headers = changes && amended(response.headers, changes, headerList);
+    await this.#connection.send("network.continueResponse", { request, headers }).finally(() => this.#release());
+  }
+
+  async #release(): Promise<void> {
+    if (this.#amendments.size > 0) return;
+    const added = this.#responseIntercept;
+    this.#responseIntercept = undefined;
+    await this.#removeIntercept(added);
   }
 
   async #authenticate(event: Bidi.Network.AuthRequiredParameters): Promise<void> {

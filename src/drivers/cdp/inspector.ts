@@ -9,7 +9,7 @@ import { callTool, listTools } from "./inspector/webmcp.ts";
 import type { PageParts } from "./parts.ts";
 
 export function cdpInspector(parts: PageParts): Inspector {
-  const { session, targetId } = parts;
+  const { root, session, targetId, browserContextId } = parts;
   const sessions = new Set<CdpSession>();
   let cacheDisabled = false;
   const applyCache = (one: CdpSession): Promise<unknown> =>
@@ -27,6 +27,14 @@ export function cdpInspector(parts: PageParts): Inspector {
     async bypassCache(bypass) {
       cacheDisabled = bypass;
       await Promise.all([...sessions].map(applyCache));
+    },
+    async allowLoopback(origin) {
+      // Each version of the browser knows one of these names, or has no such check.
+      await Promise.allSettled(
+        ["loopback-network", "local-network-access"].map((name) =>
+          root.send("Browser.setPermission", { permission: { name }, setting: "granted", origin, browserContextId }),
+        ),
+      );
     },
     emulate: emulator(parts, sessions),
     styles: (document, element) => (document as CdpDocument).withNode(element, stylesOf),

@@ -1,8 +1,11 @@
 // A session has one set of Fetch patterns, so everything that intercepts requests goes through here.
 import type { Protocol } from "devtools-protocol";
 import type { Interceptor } from "../driver.ts";
-import { matching, verdictOn } from "../verdict.ts";
+import { amended, matching, verdictOn } from "../verdict.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
+
+const NO_URL = "none:";
+const POLICY_HEADER = /policy|^x-frame-options$|^content-type$/;
 
 const headerList = (headers: Record<string, string>): Protocol.Fetch.HeaderEntry[] =>
   Object.entries(headers).map(([name, value]) => ({ name, value }));
@@ -10,6 +13,9 @@ const headerList = (headers: Record<string, string>): Protocol.Fetch.HeaderEntry
 export class Interception {
   readonly #interceptors = new Set<Interceptor>();
   readonly #sessions = new Set<CdpSession>();
+  readonly #challenged = new Set<string>();
+  /** By request: the changes that await its response. */
+  readonly #amendments = new Map<string, Record<string, string>>();
 
   /** Those that a page passes on to the pages that it opens. */
   get inherited(): Interceptor[] {
@@ -19,7 +25,11 @@ export class Interception {
   async watch(session: CdpSession): Promise<void> {
     this.#sessions.add(session);
     session.on("detached", () => this.#sessions.delete(session));
-    session.on("Fetch.requestPaused", (event) => this.#decide(session, event).catch(ignoreCdpError));
+    session.on("Fetch.requestPaused", async (event) => {
+      const isResponse = event.responseStatusCode !== undefined || event.responseErrorReason !== undefined;
+      await (isResponse ? this.#amend(session, event) : this.#decide(session, event)).catch(ignoreCdpError);
+      if (isResponse && this.#interceptors.size === 0) await this.#apply(session);
+    });
     session.on("Fetch.authRequired", (event) => this.#authenticate(session, event).catch(ignoreCdpError));
     if (this.#interceptors.size > 0) await this.#apply(session);
   }
@@ -40,6 +50,8 @@ export class Interception {
     const interceptors = [...this.#interceptors];
     const patterns = interceptors.map(({ prefix }) => ({ urlPattern: `${prefix.replace(/[*?\\]/g, "\\$&")}*` }));
     const handleAuthRequests = interceptors.some(({ credentials }) => credentials);
+    // Disabling would let a response through unchanged whose route has just ended.
+    if (patterns.length === 0 && this.#amendments.size > 0) patterns.push({ urlPattern: NO_URL });
     const applied =
       patterns.length > 0
         ? session.send("Fetch.enable", { patterns, handleAuthRequests })
@@ -57,8 +69,12 @@ export class Interception {
       return session.send("Fetch.failRequest", { requestId, errorReason: "BlockedByClient" });
     }
     if (verdict?.action !== "respond") {
-      const changed = verdict?.action === "continue" ? verdict.headers : undefined;
-      return session.send("Fetch.continueRequest", { requestId, headers: changed && headerList(changed) });
+      if (verdict?.responseHeaders) this.#amendments.set(requestId, verdict.responseHeaders);
+      return session.send("Fetch.continueRequest", {
+        requestId,
+        headers: verdict && headerList(verdict.headers),
+        interceptResponse: verdict?.responseHeaders && true,
+      });
     }
     const body = Buffer.from(verdict.body).toString("base64");
     return session.send("Fetch.fulfillRequest", {
@@ -69,7 +85,25 @@ export class Interception {
     });
   }
 
-  readonly #challenged = new Set<string>();
+  async #amend(session: CdpSession, event: Protocol.Fetch.RequestPausedEvent): Promise<unknown> {
+    const { requestId, responseStatusCode: responseCode, responseStatusText, responseHeaders: real = [] } = event;
+    const changes = this.#amendments.get(requestId);
+    this.#amendments.delete(requestId);
+    if (!changes || responseCode === undefined) return session.send("Fetch.continueRequest", { requestId });
+    const responseHeaders = amended(real, changes, headerList);
+    const response = { requestId, responseCode, responsePhrase: responseStatusText || undefined, responseHeaders };
+    const isPage = real.some(({ name, value }) => /^content-type$/i.test(name) && value.includes("html"));
+    const isRedirect = responseCode >= 300 && responseCode < 400;
+    const changesPolicy = Object.keys(changes).some((name) => POLICY_HEADER.test(name));
+    // A page's policies are parsed before we are asked, and again only for a response that comes with its body.
+    const held =
+      event.resourceType === "Document" && isPage && changesPolicy && !isRedirect
+        ? await session.send("Fetch.getResponseBody", { requestId }).catch(ignoreCdpError)
+        : undefined;
+    if (!held) return session.send("Fetch.continueResponse", response);
+    const body = held.base64Encoded ? held.body : Buffer.from(held.body).toString("base64");
+    return session.send("Fetch.fulfillRequest", { ...response, body });
+  }
 
   async #authenticate(
     session: CdpSession,

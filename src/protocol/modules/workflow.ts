@@ -89,12 +89,4 @@ export interface WorkflowApi {
 
 export const WORKFLOW: PageModule<WorkflowApi> = { name: "workflow" };
 
-/** `*` stands for anything. */
-export function fitsPattern(pattern: string, text: string): boolean {
-  const [head = "", ...rest] = pattern.split("*");
-  const tail = rest.pop();
-  if (tail === undefined) return text === pattern;
-  let at = text.startsWith(head) ? head.length : -1;
-  for (const piece of rest) at = at < 0 || !text.includes(piece, at) ? -1 : text.indexOf(piece, at) + piece.length;
-  return at >= 0 && text.slice(at).endsWith(tail);
-}
+export { fitsPattern } from "./pattern.ts";
