@@ -4,7 +4,7 @@ import type { Heard } from "../protocol/modules/workflow.ts";
 import { isOutside } from "../tab/bounds.ts";
 import type { Tab } from "../tab/tab.ts";
 import { noteChoice } from "./compose.ts";
-import type { Step } from "./format.ts";
+import { BROWSERS_OWN, type Step } from "./format.ts";
 import type { Recording } from "./recording.ts";
 
 export function listenerFor(recording: Recording, tab: Tab, isPopup: boolean): Listener {
@@ -22,7 +22,7 @@ export function listenerFor(recording: Recording, tab: Tab, isPopup: boolean): L
   return {
     message(json) {
       const heard = JSON.parse(json) as Heard;
-      if (isHeard(heard.origin)) hear(recording, tab, heard);
+      if (!BROWSERS_OWN.test(heard.origin) && isHeard(heard.origin)) hear(recording, tab, heard);
     },
     navigating(url, isReload) {
       // A popup's first page is the doing of the step that opened it.

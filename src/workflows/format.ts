@@ -8,6 +8,9 @@ export const MAX_STEPS = 5000;
 /** The properties of a step that may hold a locator. `focus` is where a key must go. */
 export const LOCATOR_KEYS = ["target", "from", "to", "focus"] as const;
 
+/** No replay can act in these pages, such as a new tab's or an error's. */
+export const BROWSERS_OWN = /^(chrome|edge|devtools)[\w-]*:/;
+
 const Text = z.string().optional();
 export const Selectors = z.array(z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]));
 
@@ -61,6 +64,12 @@ export type Workflow = z.output<typeof WorkflowSchema>;
 /** What the step's command takes, but for its locators. */
 export function inputOf({ do: _, tab: __, expect: ___, focus: ____, asks: _____, ...input }: Step) {
   return input as Record<string, unknown>;
+}
+
+/** Ids and dates in an address differ from one run to the next. */
+export function addressPattern(url: string): string {
+  const { pathname, hash } = new URL(url);
+  return (pathname + (/^#!?\//.test(hash) ? hash.replace(/\?.*/, "") : "")).replace(/[^/#]*\d[^/#]*/g, "*");
 }
 
 export function describeLocator(locator: string | Locator): string {

@@ -6,7 +6,7 @@ import type { Locator } from "../protocol/modules/workflow.ts";
 import { quote } from "../protocol/text.ts";
 import { compose, type Taken } from "./compose.ts";
 import { CUSTOM_STEP } from "./export/recorder.ts";
-import { MAX_STEPS, Selectors, type Step, StepSchema, type Workflow } from "./format.ts";
+import { addressPattern, BROWSERS_OWN, MAX_STEPS, Selectors, type Step, StepSchema, type Workflow } from "./format.ts";
 
 /** The Recorder writes passwords down like any other text, so its selectors have to give them away. */
 const SECRET_FIELD = /pass(word|wd|code|phrase|wort)|(\b|_)(pass|pwd?|pin|otp|cv[cv])(\b|_)|secret|token|card.?n/i;
@@ -58,7 +58,7 @@ class Importer {
     this.#origin = reached.origin;
     this.#scrolled.clear();
     const last = this.taken.at(-1)?.step;
-    if (last && last.do !== "open") last.expect = { url: reached.pathname.replace(/[^/]*\d[^/]*/g, "*") };
+    if (last && last.do !== "open") last.expect = { url: addressPattern(reached.href) };
   }
 
   #convert(given: FlowStep, index: number): Step[] {
@@ -74,6 +74,8 @@ class Importer {
     const modifiers = [...this.#held];
     switch (type) {
       case "navigate":
+        // A recording that was begun in a new tab starts at the browser's own page.
+        if (BROWSERS_OWN.test(given.url ?? "")) break;
         return [{ do: "open", url: need(given.url, "url") }];
       case "click":
       case "doubleClick": {

@@ -21,12 +21,18 @@ export function withValues(step: Step, values: Values): Step {
   return { ...(mapStrings(step, fillIn, String) as Step), do: step.do };
 }
 
-/** `settings` are written `name=value`. */
-export function valuesFor({ parameters, steps }: Workflow, settings: string[]): Values {
-  // A field that is to get nothing but a name in braces means a parameter, even if the file forgot to list it.
+/** A field that is to get nothing but a name in braces means a parameter, even if the file forgot to list it. */
+export function withImpliedParameters(workflow: Workflow): Workflow {
+  const { parameters, steps } = workflow;
   const filled = steps.flatMap((step) => (/^(fill|select)$/.test(step.do) ? (step.text ?? step.options) : []));
   const implied = filled.flatMap((text) => /^\{\{(\w+)\}\}$/.exec(String(text))?.[1] ?? []);
-  const values = new Map([...implied.map((name) => [name, null] as const), ...Object.entries(parameters)]);
+  const unlisted = implied.filter((name) => !Object.hasOwn(parameters, name)).map((name) => [name, null]);
+  return { ...workflow, parameters: { ...parameters, ...Object.fromEntries(unlisted) } };
+}
+
+/** `settings` are written `name=value`. */
+export function valuesFor({ parameters }: Workflow, settings: string[]): Values {
+  const values = new Map(Object.entries(parameters));
   for (const setting of settings) {
     const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
     if (!name) throw usageError("A parameter is set as name=value.", { goal: "Write it like email=ada@example.com" });

@@ -10,7 +10,7 @@ import { type Turn, unlessGone } from "../tab/turn.ts";
 import { listenerFor } from "./by-hand.ts";
 import { compose, type Taken } from "./compose.ts";
 import { type Draft, writeDraft } from "./draft.ts";
-import { MAX_STEPS, type Step } from "./format.ts";
+import { addressPattern, MAX_STEPS, type Step } from "./format.ts";
 
 /** A page that is stuck or blocked is not waited for longer than this. */
 const PAGE_PATIENCE_MS = 3000;
@@ -41,12 +41,6 @@ export async function sceneOf(tab: Tab): Promise<Scene | undefined> {
   if (tab.hindrance() || tab.activity.isLeaving) return undefined;
   const asking = tab.driver.mainDocument().then((document) => document.module(WORKFLOW).scene());
   return within(PAGE_PATIENCE_MS, unlessGone(asking));
-}
-
-/** Ids and dates in an address differ from one run to the next. */
-function addressPattern(url: string): string {
-  const { pathname, hash } = new URL(url);
-  return (pathname + (/^#!?\//.test(hash) ? hash.replace(/\?.*/, "") : "")).replace(/[^/#]*\d[^/#]*/g, "*");
 }
 
 export class Recording {

@@ -9,6 +9,7 @@ import type { Caller } from "../protocol/messages.ts";
 import { didYouMean } from "../protocol/suggest.ts";
 import { readJsonFile } from "../settings/json-file.ts";
 import { type Workflow, WorkflowSchema } from "./format.ts";
+import { withImpliedParameters } from "./parameters.ts";
 
 export const NAME = /^\w[\w.-]{0,49}$/;
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -57,7 +58,7 @@ export class Store {
   }
 
   async read(name: string): Promise<Workflow> {
-    return readLimited(await this.existing(name), WorkflowSchema);
+    return withImpliedParameters(readLimited(await this.existing(name), WorkflowSchema));
   }
 
   #pathOf(name: string): string {

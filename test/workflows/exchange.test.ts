@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { createRunner, PuppeteerRunnerExtension, parse } from "@puppeteer/replay";
 import * as fc from "fast-check";
 import puppeteer from "puppeteer-core";
-import { fitsPattern } from "../../src/protocol/modules/workflow.ts";
+import { fitsPattern } from "../../src/protocol/modules/pattern.ts";
 import { Code } from "../../src/workflows/export/code.ts";
 import { withValues } from "../../src/workflows/parameters.ts";
 import { AWKWARD, project, SHOP, siteWith } from "./support.ts";
@@ -99,6 +99,7 @@ test("a file in the Recorder's own style is imported without its password, also 
     title: "Sign in",
     steps: [
       { type: "setViewport", width: 900, height: 700 },
+      { type: "navigate", url: "chrome://new-tab-page/" },
       { type: "navigate", url: `${site.url}/` },
       { type: "click", ...on("aria/Email", "#email"), offsetX: 4, offsetY: 4 },
       { type: "change", ...on("aria/Email", "#email"), value: "ada" },
@@ -118,7 +119,7 @@ test("a file in the Recorder's own style is imported without its password, also 
   const imported = await cli("workflow", "import", "Sign in.json");
   assert.match(
     imported.stdout,
-    /saved Sign-in, 6 steps.*step 10 of the recording, emulateNetworkConditions, was left out/s,
+    /saved Sign-in, 6 steps.*step 11 of the recording, emulateNetworkConditions, was left out/s,
   );
   assert.doesNotMatch(readFileSync(fileOf("Sign-in"), "utf8"), /hunt/);
   assert.deepEqual(read("Sign-in").secrets, { "Sign-in-password": site.url });
@@ -149,6 +150,12 @@ test("workflows are listed, renamed and deleted, and a bad file is refused befor
     site.requests.filter(({ url }) => url === "/"),
     [],
   );
+
+  assert.match((await call("workflow show", { name: "bad" })).text, /^who has to be set/);
+  const scrolls = ["down", "down", "up"].map((direction) => ({ do: "scroll", direction, amount: 100 }));
+  writeFileSync(fileOf("bad"), JSON.stringify({ version: 1, steps: scrolls }));
+  const { path } = (await call("workflow export", { name: "bad", format: "recorder" })).data;
+  assert.deepEqual(readFileSync(path, "utf8").match(/(?<="y": )\d+/g), ["100", "200", "100"]);
 
   writeFileSync(fileOf("bad"), "{");
   assert.match((await call("workflow list")).text, /^bad: ! .*not JSON.*\ngood: 1 step$/m);

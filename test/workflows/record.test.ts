@@ -144,13 +144,20 @@ test("scrolls, double clicks, drags, closed roots and buttons that show under th
       <p ondblclick="did('double')">Rename me</p><div id="host" style="width: 60px"></div>
       <ul>${["Milk", "Eggs"].map((name) => `<li>${name} <button onclick="did('drop ${name}')">Drop</button>`).join("")}</ul>
       <p id="card" style="user-select: none" onpointerdown="window.held = true">Card</p>
-      <p id="bin" onpointerup="if (window.held) did('binned')">Bin</p>
+      <p id="bin" onpointerup="if (window.held) did('binned'), arm()">Bin</p>
       <div id="list" style="height: 80px; overflow: auto" onscrollend="did('list', this.scrollTop)"><p style="height: 900px; margin: 0">Long</div>
-      <script>host.attachShadow({ mode: "closed" }).innerHTML = '<button style="width: 60px" onclick="did(\\'closed\\')">Hid</button>'</script>`,
+      <script>function arm() {
+        document.onclick = ({ target }) => target.matches("html") && did(document.body.className = "shut");
+        onkeydown = (event) => event.preventDefault() ?? did(event.key);
+      }
+      host.attachShadow({ mode: "closed" }).innerHTML = '<button style="width: 60px" onclick="did(\\'closed\\')">Hid</button>'</script>`,
   });
   await call("open", { url: site.url });
   const page = await (await person(t))(`${site.url}/`);
   await call("workflow record", { name: "gestures" });
+  // Neither is the page's business.
+  await page.mouse.click(900, 650);
+  await page.keyboard.press("F6");
   await page.click("p", { count: 2 });
   await page.click("#host");
   await page.hover("li:last-child");
@@ -159,9 +166,11 @@ test("scrolls, double clicks, drags, closed roots and buttons that show under th
   await page.mouse.down();
   await page.hover("#bin");
   await page.mouse.up();
+  await page.mouse.click(900, 650);
+  await page.keyboard.press("F6");
   await page.hover("#list");
   await page.mouse.wheel({ deltaY: 120 });
-  const expected = ["double", "closed", "drop Eggs", "binned", "list 120"];
+  const expected = ["double", "closed", "drop Eggs", "binned", "shut", "F6", "list 120"];
   const seen: string[] = [];
   const hasSeenAll = () => eventually(() => assert.deepEqual(seen.push(...site.take()) && seen, expected), 15_000);
   await hasSeenAll();

@@ -15,7 +15,8 @@ const pressing = (keys: string[], between: object[] = []): object[] => [
   ...keys.toReversed().map((key) => ({ type: "keyUp", key })),
 ];
 
-function stepsFor(step: Step): object[] | undefined {
+/** `scrolled` holds where each scroller has come to, because the Recorder takes a position and not a distance. */
+function stepsFor(step: Step, scrolled: Map<string, number[]>): object[] | undefined {
   const { target } = step;
   const selectors = target ? selectorsOf(target) : [];
   const on = { selectors, frame: typeof target === "object" ? target.frame?.index : undefined };
@@ -48,7 +49,10 @@ function stepsFor(step: Step): object[] | undefined {
     case "press":
       return pressing(keysOf(step.key));
     case "scroll": {
-      const [x, y] = scrollOf(step).map((distance) => Math.max(distance, 0));
+      const scroller = JSON.stringify(selectors);
+      const position = scrollOf(step).map((by, axis) => Math.max((scrolled.get(scroller)?.[axis] ?? 0) + by, 0));
+      scrolled.set(scroller, position);
+      const [x, y] = position;
       return [{ type: "scroll", ...(target ? on : {}), x, y }];
     }
     case "wait":
@@ -62,9 +66,11 @@ function stepsFor(step: Step): object[] | undefined {
 export function recorderFlow(title: string, workflow: Workflow): Exported {
   const values = new Map(Object.entries(workflow.parameters).map(([name, value]) => [name, value ?? ""]));
   const warnings: string[] = [];
+  const scrolled = new Map<string, number[]>();
   const steps = workflow.steps.flatMap((written, index) => {
     const step = withValues(written, values);
-    const made = stepsFor(step);
+    const made = stepsFor(step, scrolled);
+    if (step.expect?.url || /^(open|back|forward)$/.test(step.do)) scrolled.clear();
     if (!made) {
       warnings.push(`the Recorder will skip step ${index + 1}, which it cannot do: ${describeStep(step)}`);
       return { type: "customStep", name: CUSTOM_STEP, parameters: step };

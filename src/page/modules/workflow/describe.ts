@@ -56,9 +56,10 @@ export function describe(core: Core, given: Element): Sighting {
   const byName = isPlainlyNamed && hasOwnRole && core.isDrawn(element) && rivals.length === 1 && !row;
   const inRow = holder && row && rowPath(core, element, holder, row);
   const path = cssPath(element);
+  // The background's name would be all the text of the page.
+  const isBackground = !isControl && element.matches("html, body");
   const locator: Locator = {
-    role,
-    name,
+    ...(isBackground ? {} : { role, name }),
     row,
     section,
     twins: twins > 1 ? twins : undefined,

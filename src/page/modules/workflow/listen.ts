@@ -13,6 +13,9 @@ const VALUED = `select, option, ${TOGGLES}, ${FILES}, input:is([type="range"], [
 const PRESSABLE = 'button, a[href], summary, input:is([type="button"], [type="submit"]), [role="button"]';
 const EDITING_KEY =
   /^(Shift\+)?(.|Backspace|Delete)$|(ArrowLeft|ArrowRight|Home|End|Backspace)$|^(Control|Meta)\+(Shift\+)?[acvxyz]$/iu;
+/** The browser's own, unless the page takes them. What they bring about, such as a reload, is heard for itself. */
+const BROWSER_KEY =
+  /^((Control|Shift)\+)*(F(1|3|5|6|11|12)|Browser\w+)$|^Alt\+(ArrowLeft|ArrowRight|Home|d)$|^(Control|Meta)\+(Alt\+)?(Shift\+)?[defghjklnoprstw\d=+[\]-]$/i;
 const NOT_A_KEY = /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|NumLock|Dead|Process|Unidentified)$/;
 
 interface Press {
@@ -24,10 +27,26 @@ interface Press {
   scroller: Element;
   scrolled: [number, number];
   selected: string;
+  /** For a press on the page's background: ends the watch for an effect, and says whether there was one. */
+  hadEffect?: () => boolean;
 }
 
 const isField = (element: Element): boolean => element.matches(FIELDS) || (element as HTMLElement).isContentEditable;
 const heldIn = (event: MouseEvent | KeyboardEvent): string[] => MODIFIERS.filter((key) => event.getModifierState(key));
+
+/** A click on nothing mostly just wakes the window, but it may also close a menu or leave a field. */
+function watchForEffect(focused: Element | null): () => boolean {
+  let hasChanged = (focused !== null && isField(focused)) || document.querySelector(":popover-open") !== null;
+  const observer = new MutationObserver(() => {
+    hasChanged = true;
+    observer.disconnect();
+  });
+  observer.observe(document, { subtree: true, childList: true, attributes: true });
+  return () => {
+    observer.disconnect();
+    return hasChanged;
+  };
+}
 
 export function listen(getCore: () => Core, channel: string, signal: AbortSignal): void {
   const documentKey = Math.random().toString(36);
@@ -106,6 +125,7 @@ export function listen(getCore: () => Core, channel: string, signal: AbortSignal
       scroller,
       scrolled,
       selected: String(getSelection()),
+      hadEffect: element.matches("html, body") ? watchForEffect(focusedIn(core)) : undefined,
     };
   });
   on("pointerup", (event) => {
@@ -121,7 +141,9 @@ export function listen(getCore: () => Core, channel: string, signal: AbortSignal
       return isSelecting ? undefined : tellDrag(ended, event);
     }
     const modifiers = heldIn(event);
-    const isSurface = element.matches('canvas, [role="slider"]') || (!seen.isControl && !seen.locator.name);
+    const { hadEffect } = ended;
+    const isSurface =
+      hadEffect || element.matches('canvas, [role="slider"]') || (!seen.isControl && !seen.locator.name);
     const gesture: Gesture = {
       do: "click",
       button: ([undefined, "middle", "right"] as const)[event.button],
@@ -129,7 +151,8 @@ export function listen(getCore: () => Core, channel: string, signal: AbortSignal
       offset: isSurface ? ended.offset : undefined,
     };
     clicked = ended;
-    tell(gesture, element, seen);
+    if (hadEffect) setTimeout(() => hadEffect() && tell(gesture, element, seen));
+    else tell(gesture, element, seen);
   });
   on("dblclick", () => clicked && !isField(clicked.element) && tell({ do: "dblclick" }, clicked.element, clicked.on));
   on("drop", (event) => press && tellDrag(press, event));
@@ -161,6 +184,8 @@ export function listen(getCore: () => Core, channel: string, signal: AbortSignal
     if (event.isComposing || NOT_A_KEY.test(event.key)) return;
     const key = [...heldIn(event), event.key].join("+");
     const isTab = event.key === "Tab";
+    const gesture: Gesture = { do: "press", key: key.replace(/ $/, "Space") };
+    const focused = element === document.body ? undefined : element;
     if (isField(element)) {
       const isNewLine = event.key === "Enter" && element.localName !== "input" && !event.ctrlKey && !event.metaKey;
       // With Option or AltGr held, a key may well be a character of a password.
@@ -170,6 +195,8 @@ export function listen(getCore: () => Core, channel: string, signal: AbortSignal
     } else if (isTab || (element.matches(VALUED) && key !== "Enter") || element.matches("select")) return;
     else if (element.matches(PRESSABLE) && (key === "Enter" || (key === " " && element.localName !== "a")))
       return tell({ do: "click" }, element);
-    tell({ do: "press", key: key.replace(/ $/, "Space") }, element === document.body ? undefined : element);
+    if (!BROWSER_KEY.test(key)) return tell(gesture, focused);
+    const before = focused && describe(getCore(), focused);
+    setTimeout(() => event.defaultPrevented && tell(gesture, focused, before));
   });
 }
