@@ -24,7 +24,10 @@ async function walk(turn: Turn, frame: Frame, scope: NodeId | null, options: Opt
   const { title, type, owners, ...walked } = await turn.wait(frame.document.module(CONTENT).walk(scope, options));
   const own = JSON.parse(walked.blocks) as Block[];
   if (owners) markAsides(own, await turn.wait(frame.document.module(ARTICLE).holds(owners)));
-  if (!own.some((block) => block.frame)) return { title, type, blocks: own };
+  const hasFrames = own.some((block) => block.frame);
+  // Only a look finds out what the frames and the fields hold.
+  if (!frame.latest && (hasFrames || walked.hasSecrets)) await turn.look({ extent: "changes" });
+  if (!hasFrames) return { title, type, blocks: own };
 
   const expanded = own.map(async (block): Promise<Block[]> => {
     if (!block.frame) return [block];

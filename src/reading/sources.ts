@@ -4,7 +4,6 @@ import { fileURLToPath } from "node:url";
 import { showSize } from "../artifacts/artifacts.ts";
 import type { Download } from "../drivers/exporter.ts";
 import { TillerError } from "../protocol/errors.ts";
-import { discard, downloadFrom, finish, forceDownload, typeOf, visit } from "../reading/downloads.ts";
 import type { Handle } from "../tab/frame.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Operation } from "../tab/operation.ts";
@@ -12,6 +11,7 @@ import { settle } from "../tab/settle.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Turn } from "../tab/turn.ts";
 import { type Content, contentOf } from "./blocks.ts";
+import { discard, downloadFrom, finish, forceDownload, typeOf, visit } from "./downloads.ts";
 import { blocksOfFile, hasText, MAX_READ_BYTES, PDF, tooLargeToRead } from "./files.ts";
 import { inTemporaryTab } from "./temporary-tab.ts";
 
@@ -60,13 +60,20 @@ export function readAddress(url: string, reader: Reader): Promise<Source> {
       throw new TillerError({ code: "timeout", message: `${showUrl(url)} did not finish loading.`, remedy });
     }
     let source: Source | undefined;
-    await turn.poll(turn.operation.soon(FIRST_TEXT_MS), async () => {
-      await turn.look({ extent: "changes" });
+    await turn.poll(turn.operation.soon(FIRST_TEXT_MS), async (tries) => {
+      await (tries === 0 ? prepare(turn) : turn.look({ extent: "changes" }));
       source = await readTab(turn, reader);
       return source.blocks.length > 0 || !source.type.includes("html") || undefined;
     });
     return { ...(source ?? (await readTab(turn, reader))), unfinished: unfinished.length > 0 ? unfinished : undefined };
   });
+}
+
+/** What reading needs of a look at the page. The rest of one is a snapshot, which costs more than the reading. */
+async function prepare(turn: Turn): Promise<void> {
+  const main = await turn.mainFrame();
+  await turn.wait(main.document.discover());
+  turn.tab.services.secrets.addFromPage(await turn.call(main, "secrets"));
 }
 
 async function readDownload(turn: Turn, download: Download, url: string): Promise<Source> {

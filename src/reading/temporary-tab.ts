@@ -14,6 +14,7 @@ export const isTemporary = (tab: Tab): boolean => temporary.has(tab);
 export async function inTemporaryTab<Result>(
   { tabs, operation: whole }: { tabs: TabSet; operation: Operation },
   work: (turn: Turn) => Promise<Result>,
+  limit = LOAD_LIMIT_MS,
 ): Promise<Result> {
   const tab = await tabs.open();
   temporary.add(tab);
@@ -23,7 +24,7 @@ export async function inTemporaryTab<Result>(
     tab.dialog = undefined;
     tab.page.answerDialog(false).catch(() => {});
   });
-  const operation = new Operation(whole.signal, whole.timeout, LOAD_LIMIT_MS);
+  const operation = new Operation(whole.signal, whole.timeout, limit);
   try {
     return await work(new Turn(tab, operation));
   } finally {

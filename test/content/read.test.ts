@@ -61,7 +61,7 @@ if x:
 });
 
 test("frames and shadow roots are read in place; hidden text and passwords are not", async (t) => {
-  const { say } = await openPage(
+  const { say, run, site } = await openPage(
     t,
     `<p>first</p><iframe src="{{other}}/inner"></iframe><iframe hidden srcdoc="SECRET"></iframe>
     <div><template shadowrootmode="closed"><p>closed <slot></slot></p></template>slotted<b slot="none">SECRET</b></div>
@@ -70,10 +70,19 @@ test("frames and shadow roots are read in place; hidden text and passwords are n
     <p style="position:absolute;width:1px;height:1px;overflow:hidden">SECRET</p><div style="height:0;overflow:hidden">SECRET</div>
     <input type="password" value="pw"><input type="hidden" value="SECRET"><input value="typed">
     <p style="margin-top:2000px;opacity:0;transition:opacity 1s">fades in</p>`,
-    { "/inner": "<h2>inner</h2>" },
+    {
+      "/inner": "<h2>inner</h2>",
+      "/bare": `<div><template shadowrootmode="closed">closed</template></div><input type="password" value="Tern-42-x"><p>You chose Tern-42-x`,
+    },
   );
 
-  assert.equal(await say("read"), "first\n\n## inner\n\nclosed slotted\n\nopen\n\ntyped\n\nfades in");
+  const expected = "first\n\n## inner\n\nclosed slotted\n\nopen\n\ntyped\n\nfades in";
+  assert.equal(await say("read"), expected);
+  const { results } = await run("read", { urls: [site.url, `${site.url}/bare`] });
+  assert.deepEqual(
+    results.map(({ text }) => text),
+    [expected, "closed\n\nYou chose ***"],
+  );
 });
 
 test("an unmarked article is found, under Trusted Types too, and the rest is one call away", async (t) => {

@@ -21,6 +21,8 @@ export interface Block {
 }
 
 export interface Walked {
+  /** It has a field for a password or the like, whose value the text may repeat. */
+  hasSecrets: boolean;
   title: string;
   /** The document's media type. */
   type: string;

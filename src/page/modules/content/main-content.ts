@@ -16,7 +16,8 @@ export function walkDocument(
   { links, findMain }: Parameters<ContentApi["walk"]>[1],
 ): Walked {
   const { title, contentType: type } = document;
-  const walked = (blocks: Block[]): Walked => ({ title, type, blocks: JSON.stringify(blocks) });
+  const hasSecrets = core.selectAll("input, textarea").some(core.holdsSecret);
+  const walked = (blocks: Block[]): Walked => ({ title, type, hasSecrets, blocks: JSON.stringify(blocks) });
   if (!/html|svg/.test(type)) return walked(sourceOf(type));
   const { blocks, owners } = toBlocks(core, scope, { links });
   if (!findMain || proseLength(blocks) < MIN_ARTICLE_LENGTH) return walked(blocks);
