@@ -149,6 +149,9 @@ test("saved HTML and MHTML hold the page as it is now, without its secrets", asy
   assert.match(mhtml, /multipart\/related.*Caf=C3=A9.*in=20shadow.*added/s);
   await run("open", { url: paths[0], quiet: true });
   assert.match(await say("read"), /# Café\s+in shadow\s+added/);
+  // No script runs in an MHTML page, and so no timer.
+  assert.match(await say("open", { url: paths[1] }), /h1 "Café"/);
+  assert.match(await say("audit", { timeout: 30_000 }), /document-title/);
 });
 
 test("a very tall screenshot comes as tiles that add up to it", async (t) => {

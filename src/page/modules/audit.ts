@@ -47,6 +47,10 @@ function contrastOf({ any }: axe.NodeResult): string | undefined {
   );
 }
 
+// Where scripts are off, as in a saved MHTML page, no timer fires, and axe waits on one between its checks.
+if (matchMedia("(scripting: none)").matches)
+  Object.assign(globalThis, { setTimeout: (run: () => void, delay = 0) => void (delay === 0 && queueMicrotask(run)) });
+
 export default (core: Core): AuditApi => ({
   async run({ isFrame, within, perRule }) {
     const isWholePage = !isFrame && within === undefined;
