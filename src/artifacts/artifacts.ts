@@ -54,6 +54,6 @@ export async function writeOutput(path: string, content: string | Buffer): Promi
 }
 
 export function showSize(bytes: number): string {
-  const unit = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
+  const unit = Math.min(Math.floor(Math.log10(Math.max(Math.abs(bytes), 1)) / 3), 4);
   return `${Number((bytes / 1000 ** unit).toFixed(1))} ${["B", "kB", "MB", "GB", "TB"][unit]}`;
 }

@@ -1,8 +1,3 @@
-export function showBytes(bytes: number): string {
-  if (Math.abs(bytes) < 1000) return `${bytes} B`;
-  return Math.abs(bytes) < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
-
 export const showTime = (milliseconds: number): string => `${Math.round(milliseconds)} ms`;
 
 /** Such as `wait 40 ms, receive 3 ms`, without the parts that took no time. */

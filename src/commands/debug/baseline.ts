@@ -10,11 +10,12 @@ import { redactUrl } from "../../policy/redact.ts";
 import { type ErrorData, TillerError, usageError } from "../../protocol/errors.ts";
 import { artifactFolder, shortHash } from "../../protocol/paths.ts";
 import { quote } from "../../protocol/text.ts";
+import { inTemporaryTab } from "../../reading/temporary-tab.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { spellLine } from "../../tab/lines.ts";
 import { navigate } from "../../tab/navigate.ts";
 import { observe } from "../../tab/observe.ts";
-import { Turn } from "../../tab/turn.ts";
+import type { Turn } from "../../tab/turn.ts";
 import { toUrl } from "../address.ts";
 import { inAnyTab, pageCommand, type SessionContext, sessionCommand, toRead } from "../define.ts";
 import { flag } from "../inputs.ts";
@@ -168,16 +169,15 @@ export const diff = sessionCommand({
     if (mask.some((target) => target.startsWith("@")))
       throw usageError("A ref means nothing on another page.", { goal: "Mask by CSS" });
     const pretence = tabs.current?.page.inspector && pretenceOf(tabs.current);
-    const turn = new Turn(await tabs.open(), operation);
-    async function visit(url: string): Promise<{ shot: Shot; lines: string[] }> {
+    async function visit(turn: Turn, url: string): Promise<{ shot: Shot; lines: string[] }> {
       const { error } = await observe(turn, { quiet: true }, () => navigate(turn, toUrl(url, caller.cwd)));
       if (error) throw new TillerError({ ...error, inputSent: false });
       const shot = await takeShot(turn, full, mask);
       return { shot, lines: turn.tab.view.lines.map(({ line }) => spellLine(line, () => undefined)) };
     }
-    try {
+    const compare = async (turn: Turn) => {
       if (pretence) await pretend(turn, pretence);
-      const [old, now] = [await visit(before), await visit(after)];
+      const [old, now] = [await visit(turn, before), await visit(turn, after)];
       requireMasks(old.shot.unmatched.filter((target) => now.shot.unmatched.includes(target)));
       const comparison = await withDiffImage(
         home,
@@ -189,10 +189,8 @@ export const diff = sessionCommand({
         element: region.element?.replace(/ @e\d+(?= "|$)/, ""),
       }));
       return { ...comparison, regions, text: await changedLines(old.lines, now.lines), threshold, all };
-    } finally {
-      operation.inputSent = false;
-      await tabs.close(turn.tab);
-    }
+    };
+    return inTemporaryTab({ tabs, operation }, compare, LIMIT_MS);
   },
   render: (data) => [...showComparison(data), ...first(data.text, data.all, TEXT_BUDGET_TOKENS)].join("\n"),
   failure: (data) => pastThreshold(data, null),

@@ -1,11 +1,10 @@
 import * as z from "zod";
-import { writeOutput } from "../../artifacts/artifacts.ts";
+import { showSize, writeOutput } from "../../artifacts/artifacts.ts";
 import { Heap, type HeapFile, type Tally } from "../../debug/quality/heap.ts";
 import { maskedJson } from "../../debug/quality/mask-json.ts";
 import { inTemporaryPage } from "../../debug/quality/temporary-page.ts";
 import { takingTurn } from "../../debug/queue.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
-import { showBytes } from "../../debug/units.ts";
 import { type PageDriver, supported } from "../../drivers/driver.ts";
 import { TillerError, usageError } from "../../protocol/errors.ts";
 import { clip, quote } from "../../protocol/text.ts";
@@ -70,13 +69,13 @@ export const heap = sessionCommand({
   },
   render({ path, bytes, grewBy, classes }) {
     const sign = grewBy === undefined ? "" : "+";
-    const change = grewBy === undefined ? "" : ` (${grewBy < 0 ? "" : "+"}${showBytes(grewBy)})`;
+    const change = grewBy === undefined ? "" : ` (${grewBy < 0 ? "" : "+"}${showSize(grewBy)})`;
     return [
       path,
-      `${showBytes(bytes)} in objects${change}${classes.length === 0 ? "; no class has grown notably" : ""}`,
+      `${showSize(bytes)} in objects${change}${classes.length === 0 ? "; no class has grown notably" : ""}`,
       ...classes.map(
         ({ name, count, bytes, source, heldBy }) =>
-          ` ${quote(clip(name, 80))} ${sign}${count} ${sign}${showBytes(bytes)}${source ? ` from ${source}` : ""}${heldBy ? ` held by ${quote(clip(heldBy, 200))}` : ""}`,
+          ` ${quote(clip(name, 80))} ${sign}${count} ${sign}${showSize(bytes)}${source ? ` from ${source}` : ""}${heldBy ? ` held by ${quote(clip(heldBy, 200))}` : ""}`,
       ),
     ].join("\n");
   },

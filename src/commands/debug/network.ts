@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
+import { newArtifact, showSize, writeOutput } from "../../artifacts/artifacts.ts";
 import { newest } from "../../debug/budget.ts";
 import { matchesUrl } from "../../debug/conditions/pattern.ts";
 import { type Exchange, exchangeOf, headerList } from "../../debug/logs/exchange.ts";
@@ -13,7 +13,7 @@ import {
   summarize,
 } from "../../debug/logs/requests.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
-import { showBytes, showParts } from "../../debug/units.ts";
+import { showParts } from "../../debug/units.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import type { Spell } from "../../protocol/spelling.ts";
@@ -126,7 +126,7 @@ function showDetails(details: Details): string {
       .map(({ name, value }) => ` ${name}: ${quote(all ? value : clip(value, 200))}`);
   const body = (one?: Body): string[] => [
     ...(one?.text ? [` body ${quote(one.text)}`] : []),
-    ...(one?.path ? [` the whole body, ${showBytes(one.bytes)}, is in ${one.path}`] : []),
+    ...(one?.path ? [` the whole body, ${showSize(one.bytes)}, is in ${one.path}`] : []),
   ];
   const isBodyLost = !responseBody && messages.length === 0 && request.type !== "websocket";
   const response = [

@@ -16,8 +16,9 @@ export async function makeHar(
   withBodies: boolean,
 ): Promise<Har> {
   const safeUrl = ({ url }: NetworkRequest): string => mask(redactUrl(url));
+  const seen = new Set<number>();
   const pages = requests
-    .filter(({ page }, index) => requests.findIndex((other) => other.page === page) === index)
+    .filter(({ page }) => !seen.has(page) && seen.add(page))
     .map(({ page, value }) => ({
       id: `page_${page}`,
       title: safeUrl(value),

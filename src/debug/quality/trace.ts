@@ -102,10 +102,15 @@ export function summarizeTrace(events: TraceEvent[], frame: string): TraceSummar
     ...samples,
     ...own.filter(({ name }) => name === "Paint" || (TRIGGERS.has(name) && name !== "RunMicrotasks")),
   ];
+  signs.sort((a, b) => b.ts - a.ts);
+  // Tasks are asked about in order, so the signs that came before one are done with.
+  const hasSign = (task: TraceEvent): boolean => {
+    while ((signs.at(-1)?.ts ?? task.ts) < task.ts) signs.pop();
+    const last = signs.findLast((sign) => sign.pid === task.pid);
+    return last !== undefined && isWithin(task, last);
+  };
   const long = own
-    .filter(
-      (task) => task.name === "RunTask" && lengthOf(task) >= LONG_TASK_MS && signs.some((sign) => isWithin(task, sign)),
-    )
+    .filter((task) => task.name === "RunTask" && lengthOf(task) >= LONG_TASK_MS && hasSign(task))
     .sort((a, b) => lengthOf(b) - lengthOf(a));
 
   const longest = long.slice(0, SHOWN_TASKS).map((task): LongTask => {
