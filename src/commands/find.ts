@@ -3,6 +3,7 @@ import { usageError } from "../protocol/errors.ts";
 import { count } from "../protocol/text.ts";
 import { type Found, matchingLines, showMatches } from "../tab/find.ts";
 import { hunt } from "../tab/scroll.ts";
+import type { ViewLine } from "../tab/view.ts";
 import { pageCommand } from "./define.ts";
 import { flag, Target } from "./inputs.ts";
 
@@ -31,8 +32,13 @@ export const find = pageCommand({
   async run({ text, regex, all = false, scroll, within }, { turn }): Promise<Findings> {
     const { view } = turn.tab;
     const pattern = toPattern(text, regex);
-    const search = (): number[] => matchingLines(view.lines, pattern);
-    await turn.look({ extent: "changes", discover: true });
+    let last: { lines: ViewLine[]; positions: number[] } | undefined;
+    const search = (): number[] => {
+      if (last?.lines !== view.lines) last = { lines: view.lines, positions: matchingLines(view.lines, pattern) };
+      return last.positions;
+    };
+    await turn.look({ extent: "changes", discover: view.isLarge ? "new" : true });
+    if (view.isLarge && search().length === 0) await turn.look({ extent: "changes", discover: true });
     const hasScroller = view.lines.some(
       ({ line: { parts } }) => typeof parts[0] === "object" && parts[0].states?.includes("more-below"),
     );

@@ -1,6 +1,12 @@
 import * as z from "zod";
-import { locate } from "../tab/locate.ts";
-import { headingOf, renderHeading, renderSnapshot, type Snapshot, takeSnapshot } from "../tab/snapshot.ts";
+import {
+  headingOf,
+  lookForSnapshot,
+  renderHeading,
+  renderSnapshot,
+  type Snapshot,
+  takeSnapshot,
+} from "../tab/snapshot.ts";
 import { pageCommand, toRead } from "./define.ts";
 import { flag, PageNumber, Target } from "./inputs.ts";
 
@@ -21,8 +27,7 @@ export const snapshot = pageCommand({
   needs: toRead,
   async run({ target, ...options }, { turn, quiet }) {
     const { tab } = turn;
-    await turn.lookThoroughly();
-    const scope = target && (await locate(turn, target));
+    const scope = await lookForSnapshot(turn, target, options);
     // A part of the page does not tell what became of the rest, so that is still news for the next answer.
     if (!scope || tab.seen.main !== tab.view.main) tab.markSeen();
     return quiet ? headingOf(turn) : takeSnapshot(turn, { ...options, scope });

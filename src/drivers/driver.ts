@@ -167,8 +167,8 @@ export interface DocumentDriver {
   /** Runs the caller's script among the page's own. */
   evaluate(source: string): Promise<{ value: unknown } | { thrown: string }>;
   contentOf(frame: NodeId): Promise<DocumentDriver | undefined>;
-  /** Tells the in-page script of what it cannot see: closed shadow roots and click listeners. */
-  discover(): Promise<void>;
+  /** Tells the in-page script of what it cannot see: closed shadow roots and click listeners, at least in `parts`. */
+  discover(parts?: NodeId[]): Promise<void>;
   setFiles(input: NodeId, paths: string[]): Promise<void>;
 }
 

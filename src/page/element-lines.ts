@@ -6,6 +6,7 @@ import { CONTROL_ROLES, hasListener, holdsControls, isHiddenFromReaders } from "
 import { controlItem, nameFor, ownValue, shortText, statesOf } from "./item.ts";
 import type { LineWriter } from "./line-writer.ts";
 import { idOf } from "./nodes.ts";
+import { watchScroller } from "./unannounced.ts";
 
 const MAX_ROW_TEXT = 1500;
 
@@ -65,7 +66,10 @@ export function writeElement(out: LineWriter, { element, scope, outer, overflow,
   const isRegion = REGIONS.has(role) || NAMED_REGIONS.has(role);
   if (scrolling || REGIONS.has(role) || (isRegion && nameFor(element, role))) {
     out.beginGroup({ ...structural(element, isRegion ? role : "scroller", "region"), states: scrolling }, element);
-    if (scrolling) out.clip = element;
+    if (scrolling) {
+      out.clip = element;
+      watchScroller(element);
+    }
   } else if (affordance && !delegates) {
     const { item, saysAll } = affordanceItem(element, role, affordance);
     if (item) out.beginGroup(item, element);

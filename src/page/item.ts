@@ -9,7 +9,7 @@ import { collapseSpace } from "./dom.ts";
 import { codeEditorOf, richText, shownCode } from "./editors.ts";
 import { idOf } from "./nodes.ts";
 import { beginRows, contextOf } from "./row.ts";
-import { watchControl } from "./watch.ts";
+import { watchControl } from "./unannounced.ts";
 
 const MAX_VALUE_LENGTH = 10_000;
 const MAX_LABEL_LENGTH = 80;

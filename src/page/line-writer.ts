@@ -6,6 +6,8 @@ const MAX_LINE_LENGTH = 2000;
 
 export interface DrawnLine {
   json: string;
+  /** Among the lines of the last look that had it. */
+  position: number;
   first: Node;
   last: Node;
   /** The scroller that may hide it. */
@@ -139,7 +141,7 @@ export class LineWriter {
     const only = parts.length === 1 && !tag ? parts[0] : undefined;
     const text = typeof only === "string" ? only : undefined;
     const name = typeof only === "object" && only.role !== "link" && only.kind !== "heading" ? only.name : undefined;
-    this.lines.push({ json: JSON.stringify(line), first, last, clip: this.clip, text, name });
+    this.lines.push({ json: JSON.stringify(line), position: 0, first, last, clip: this.clip, text, name });
     if (this.hanging) this.depth++;
     this.hanging = false;
   }

@@ -1,25 +1,41 @@
 // Keeps the lines of the last look, and tells the engine only what is different.
-import type { Box, Look, NodeId, Secrets } from "../protocol/page.ts";
+import type { Box, Extent, Look, NodeId, Secrets } from "../protocol/page.ts";
 import { holdsSecret } from "./aria/secret.ts";
 import { contains, drawnParent } from "./dom.ts";
 import { overlap, viewportBox } from "./geometry.ts";
 import type { DrawnLine } from "./line-writer.ts";
 import { elementOf, idOf } from "./nodes.ts";
 import { focusedElement } from "./roots.ts";
+import { watchedSecretFields, watchesControls } from "./unannounced.ts";
 import { walkPage } from "./walk.ts";
-import { damageEverything, hasDamage, RUNS_SCRIPTS, takeDamage, watchedControls } from "./watch.ts";
+import {
+  damageEverything,
+  hasDamage,
+  markDamaged,
+  markExplored,
+  RUNS_SCRIPTS,
+  standingSelection,
+  takeDamage,
+} from "./watch.ts";
 
 /** Up to here a whole walk takes a few milliseconds, and misses no change that only CSS made off screen. */
 const SMALL_PAGE_ELEMENTS = 500;
+/** Up to here, searching the whole page for listeners costs no more than searching a few parts of it. */
+const QUICKLY_SEARCHED_ELEMENTS = 2000;
+/** Listing a part to find closed roots costs this many times as much as counting it along with the page. */
+const PART_COST = 10;
+const LONG_PAGE_SCREENS = 10;
+
+const passwordFields = standingSelection('input[type="password"]');
 
 let lines: DrawnLine[] = [];
 let pageElements = 0;
 let walkedWidth = -1;
 
-export function look(extent: "whole" | "changes" | "if-stirred"): Look {
+export function look(extent: Extent): Look {
   if (innerWidth !== walkedWidth || !RUNS_SCRIPTS) damageEverything();
   let patch: string | undefined;
-  if (hasDamage() || extent !== "if-stirred") {
+  if (extent !== "title" && (hasDamage() || extent !== "if-stirred")) {
     const damage = takeDamage();
     const isWhole = extent === "whole" || damage.everything || pageElements < SMALL_PAGE_ELEMENTS;
     walkedWidth = -1;
@@ -28,6 +44,9 @@ export function look(extent: "whole" | "changes" | "if-stirred"): Look {
     if (isWhole) pageElements = walked.elements;
     patch = patchBetween(lines, walked.lines);
     lines = walked.lines;
+    lines.forEach((line, index) => {
+      line.position = index;
+    });
   }
   const focused = focusedElement();
   return {
@@ -36,17 +55,34 @@ export function look(extent: "whole" | "changes" | "if-stirred"): Look {
     url: location.href,
     focused: focused ? idOf(focused) : undefined,
     secrets: secrets(),
+    mayRest: RUNS_SCRIPTS && !watchesControls(),
   };
+}
+
+export function isLong(): boolean {
+  return (document.scrollingElement?.scrollHeight ?? 0) > innerHeight * LONG_PAGE_SCREENS;
+}
+
+export function distrust(id: NodeId): void {
+  markDamaged(elementOf(id), true);
+}
+
+export function takeNewParts(): NodeId[] | null {
+  const parts = markExplored()?.filter(({ isConnected }) => isConnected);
+  if (!parts || (parts.length > 0 && pageElements < QUICKLY_SEARCHED_ELEMENTS)) return null;
+  const size = parts.reduce((sum, part) => sum + part.querySelectorAll("*").length, 0);
+  return size * PART_COST > pageElements ? null : parts.map(idOf);
 }
 
 function patchBetween(before: DrawnLine[], after: DrawnLine[]): string | undefined {
   let positions: Map<string, number> | undefined;
   const steps: (string | [number, number])[] = [];
   let cursor = 0;
-  for (const { json } of after) {
+  for (const line of after) {
+    const { json } = line;
     if (before[cursor]?.json !== json) {
-      positions ??= new Map(before.map((line, index) => [line.json, index]));
-      const position = positions.get(json);
+      positions ??= positionsOfRewritten(before, after);
+      const position = before[line.position] === line ? line.position : positions.get(json);
       if (position === undefined) {
         steps.push(json);
         continue;
@@ -62,9 +98,20 @@ function patchBetween(before: DrawnLine[], after: DrawnLine[]): string | undefin
   return patch === (before.length > 0 ? `[[0,${before.length}]]` : "[]") ? undefined : patch;
 }
 
+/** Where the lines were that the walk did not reuse as they are. */
+function positionsOfRewritten(before: DrawnLine[], after: DrawnLine[]): Map<string, number> {
+  const isReused = new Uint8Array(before.length);
+  for (const line of after) if (before[line.position] === line) isReused[line.position] = 1;
+  const positions = new Map<string, number>();
+  before.forEach(({ json }, index) => {
+    if (!isReused[index]) positions.set(json, index);
+  });
+  return positions;
+}
+
 /** A field stays secret after a "show password" button has changed its type. */
 export function secrets(): Secrets {
-  const fields = new Set([...watchedControls(), ...document.querySelectorAll('input[type="password"]')]);
+  const fields = new Set([...watchedSecretFields(), ...passwordFields()]);
   const values = [...fields].filter(holdsSecret).map((field) => (field as HTMLInputElement).value);
   // An opaque origin throws at the mere reading of its cookies.
   return { fields: values.filter(Boolean), cookies: origin === "null" ? "" : document.cookie };

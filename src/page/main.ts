@@ -9,7 +9,7 @@ import { adoptClosedRoot } from "./dom.ts";
 import { paste } from "./editors.ts";
 import { checkedState, claimField, field, fieldValue, fileInput, focused, releaseField, setPicker } from "./fields.ts";
 import { beginDescribing, describe } from "./item.ts";
-import { fragmentLine, linesOf, linesOnScreen, look, secrets } from "./look.ts";
+import { distrust, fragmentLine, isLong, linesOf, linesOnScreen, look, secrets, takeNewParts } from "./look.ts";
 import { elementIfPresent, elementOf, Refused } from "./nodes.ts";
 import { guardPointer, pointerArrived, releasePointer } from "./pointer-guard.ts";
 import { property } from "./property.ts";
@@ -17,7 +17,7 @@ import { query, queryIds } from "./query.ts";
 import { hitTest, project, reach, reachThrough } from "./reach.ts";
 import { census } from "./roots.ts";
 import { bringIntoView, scroll, scroller, scrollPosition, viewport } from "./scroll.ts";
-import { arm, nextChange, stir } from "./settle.ts";
+import { arm, nextChange, rest, stir } from "./settle.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
 import { markDamaged, markExplored, watch } from "./watch.ts";
@@ -27,7 +27,14 @@ type Module = Record<string, (...args: unknown[]) => unknown>;
 const modules = new Map<string, Module>([[STAND_INS.name, standIns as unknown as Module]]);
 
 const api: PageApi & PageNodeApi = {
-  look,
+  look(extent, arms) {
+    if (arms) api.arm();
+    return look(extent);
+  },
+  rest,
+  isLong,
+  distrust,
+  takeNewParts,
   linesOnScreen,
   linesOf,
   fragmentLine,

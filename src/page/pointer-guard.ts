@@ -3,7 +3,7 @@ import type { NodeId } from "../protocol/page.ts";
 import { elementOf } from "./nodes.ts";
 import { landsOn } from "./reach.ts";
 import { elementAt } from "./roots.ts";
-import { nextFrame } from "./settle.ts";
+import { nextFrame } from "./schedule.ts";
 import { RUNS_SCRIPTS } from "./watch.ts";
 
 const PRESS_EVENTS = [

@@ -8,7 +8,8 @@ import { boxesOf, frameMatrix, isDrawn, mapPoint, middle, overlap, viewportBox }
 import { describe } from "./item.ts";
 import { elementIfPresent, elementOf } from "./nodes.ts";
 import { elementAt } from "./roots.ts";
-import { nextFrame, showsOrMoves } from "./settle.ts";
+import { nextFrame } from "./schedule.ts";
+import { showsOrMoves } from "./settle.ts";
 import { isRestless } from "./watch.ts";
 
 /** A gently bobbing button is still enough to hit. */

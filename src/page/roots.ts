@@ -1,4 +1,5 @@
 import { shadowRootOf } from "./dom.ts";
+import { shapeVersion, watch } from "./watch.ts";
 
 export type Root = Document | ShadowRoot;
 
@@ -6,13 +7,28 @@ export type Root = Document | ShadowRoot;
 export function allRoots(): Root[] {
   const roots: Root[] = [document];
   for (const root of roots) {
-    const elements = root.querySelectorAll("*");
-    for (let index = 0; index < elements.length; index++) {
-      const inner = shadowRootOf(elements[index] as Element);
+    for (const element of elementsIn(root)) {
+      const inner = shadowRootOf(element);
       if (inner) roots.push(inner);
     }
   }
   return roots;
+}
+
+let listed = { version: -1, byRoot: new WeakMap<Root, Element[]>() };
+
+/** Nothing announces a new shadow root, so every element must be asked. Listing them is most of that cost. */
+function elementsIn(root: Root): Element[] {
+  const version = shapeVersion(false);
+  if (listed.version !== version) listed = { version, byRoot: new WeakMap() };
+  const known = listed.byRoot.get(root);
+  if (known) return known;
+  watch(root);
+  const elements: Element[] = [];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) elements.push(node as Element);
+  listed.byRoot.set(root, elements);
+  return elements;
 }
 
 export function selectAll(selector: string): Element[] {

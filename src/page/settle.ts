@@ -1,44 +1,65 @@
 import type { Stir } from "../protocol/page.ts";
 import { isDrawn } from "./geometry.ts";
-import { changeCount, hasGrown, markArmed, markStill, onChange, RUNS_SCRIPTS } from "./watch.ts";
+import { after, awaitsFrame, forgetTimers, hasSetTimer, nextFrame, nextTask } from "./schedule.ts";
+import { hasScrolled, noteScrollPositions } from "./unannounced.ts";
+import {
+  changeCount,
+  hasDamage,
+  hasGrown,
+  markArmed,
+  markStill,
+  onAnyChange,
+  onChange,
+  RUNS_SCRIPTS,
+  shapeVersion,
+  standingSelection,
+} from "./watch.ts";
 
-/** Frames that are hidden or off screen get no animation frames. */
-const FRAME_WAIT_MS = 50;
 const SHOWS_OR_MOVES =
   /opacity|transform|translate|scale|rotate|visibility|display|height|width|^(top|left|right|bottom)|inset|margin|clip|grid/i;
-const BUSY = '[aria-busy="true"], [role="progressbar"]:not([aria-valuenow]), progress:not([value])';
+/** After these, CSS alone may show something else. */
+const RESTYLING_EVENTS = "resize pointerover pointerout focusin hashchange toggle animationend transitionend".split(
+  " ",
+);
+
+const markedBusy = standingSelection(
+  '[aria-busy="true"], [role="progressbar"]:not([aria-valuenow]), progress:not([value])',
+);
 
 let earlierAnimations = new WeakSet<Animation>();
 let earlierBusy = new WeakSet<Element>();
 let changesWhenArmed = 0;
+let shapeWhenArmed = -1;
 
 export function arm(): void {
   changesWhenArmed = changeCount();
+  shapeWhenArmed = shapeVersion(true);
   markArmed();
+  forgetTimers();
+  noteScrollPositions();
   earlierAnimations = new WeakSet(document.getAnimations());
   earlierBusy = new WeakSet(busyElements());
 }
 
-/** Resolves after the next frame, and after the tasks that were already waiting behind it. */
-export function nextFrame(): Promise<void> {
-  if (!RUNS_SCRIPTS) return Promise.resolve();
-  return new Promise((resolve) => {
-    const fallback = setTimeout(resolve, FRAME_WAIT_MS);
-    requestAnimationFrame(() => {
-      clearTimeout(fallback);
-      setTimeout(resolve);
-    });
-  });
-}
-
-export async function stir(): Promise<Stir> {
+export async function stir(onlyIfNeeded = false): Promise<Stir> {
   const before = changeCount();
-  await nextFrame();
-  const animating = document.getAnimations().some((one) => !earlierAnimations.has(one) && showsOrMoves(one));
-  const moving = animating || changeCount() !== before;
+  if (!onlyIfNeeded || (await needsFrame())) await nextFrame();
+  const moving = isAnimating() || changeCount() !== before;
   if (!moving) markStill();
   const busy = changeCount() !== changesWhenArmed && busyElements().some((element) => !earlierBusy.has(element));
-  return { moving, busy, grown: hasGrown() };
+  return { moving, busy, grown: hasGrown(), hasTimer: hasSetTimer() };
+}
+
+/** After a change of nothing but text and values, a frame brings nothing that the page has not asked for. */
+async function needsFrame(): Promise<boolean> {
+  const hasReason = (): boolean => shapeVersion(true) !== shapeWhenArmed || hasSetTimer() || hasScrolled();
+  if (hasReason()) return true;
+  await nextTask();
+  return hasReason() || isAnimating() || awaitsFrame();
+}
+
+function isAnimating(): boolean {
+  return document.getAnimations().some((one) => !earlierAnimations.has(one) && showsOrMoves(one));
 }
 
 export function nextChange(milliseconds: number): Promise<boolean> {
@@ -50,8 +71,19 @@ export function nextChange(milliseconds: number): Promise<boolean> {
       resolve(changed);
     };
     const stopListening = onChange(() => finish(true));
-    const timer = setTimeout(() => finish(false), milliseconds);
+    const timer = after(milliseconds, () => finish(false));
   });
+}
+
+export function rest(): Promise<void> {
+  if (hasDamage()) return Promise.resolve();
+  // While it rests, no command will come to do this.
+  arm();
+  const stop = new AbortController();
+  return new Promise<void>((wake) => {
+    onAnyChange(wake);
+    for (const type of RESTYLING_EVENTS) addEventListener(type, () => wake(), { capture: true, signal: stop.signal });
+  }).finally(() => stop.abort());
 }
 
 /** A fading colour or an endless spinner is not worth waiting for. */
@@ -63,5 +95,5 @@ export function showsOrMoves(animation: Animation): boolean {
 }
 
 function busyElements(): Element[] {
-  return [...document.querySelectorAll(BUSY)].filter(isDrawn);
+  return markedBusy().filter(isDrawn);
 }

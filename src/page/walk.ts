@@ -6,6 +6,7 @@ import { childElements, drawnChildren, shadowRootOf } from "./dom.ts";
 import { type Drawn, type Scope, saysNothingWhenEmpty, writeElement } from "./element-lines.ts";
 import { type DrawnLine, LineWriter } from "./line-writer.ts";
 import { Refused } from "./nodes.ts";
+import { forgetLayout, isOffScreen, type OffScreenTest, offScreenTestIn } from "./off-screen.ts";
 import { type Damage, watch } from "./watch.ts";
 
 const MAX_ELEMENTS = 1_000_000;
@@ -24,6 +25,7 @@ interface Open extends Drawn {
   inside: Scope | undefined;
   /** The children that are left: a list where they are not simply siblings. */
   rest: Node[] | Node | null;
+  isChildOffScreen: OffScreenTest;
   firstLine: number;
   firstInnerLine: number;
   depth: number;
@@ -51,7 +53,8 @@ export function walkPage(damage?: Damage): { lines: DrawnLine[]; elements: numbe
 
 function withoutRepeatedLabels(lines: DrawnLine[]): DrawnLine[] {
   return lines.filter(({ text }, index) => {
-    const label = text?.replace(/\s*[:*]$/, "");
+    if (!text) return true;
+    const label = text.replace(/\s*[:*]$/, "");
     const names = (line?: DrawnLine): boolean =>
       line?.name !== undefined && (line.name === label || line.name === text);
     return !label || !(names(lines[index + 1]) || names(lines[index - 1]));
@@ -62,7 +65,6 @@ class Walker {
   readonly out = new LineWriter();
   elements = 0;
   readonly #damage: Damage | undefined;
-  readonly #screenHeight = innerHeight;
 
   constructor(damage: Damage | undefined) {
     this.#damage = damage;
@@ -80,7 +82,9 @@ class Walker {
       }
       const { nodeType } = child;
       if (nodeType === Node.TEXT_NODE) this.#text((child as Text).data, child, open.inside);
-      const inner = nodeType === Node.ELEMENT_NODE ? this.#enter(child as Element, open.inside) : undefined;
+      if (nodeType !== Node.ELEMENT_NODE) continue;
+      const isReused = !open.inside.damaged && this.#reuse(child as Element, open.isChildOffScreen);
+      const inner = isReused ? undefined : this.#enter(child as Element, open.inside);
       if (!inner) continue;
       if (ancestors.push(open) > MAX_NESTING)
         throw new Refused("too-large", `The page nests over ${MAX_NESTING} levels deep.`);
@@ -94,7 +98,6 @@ class Walker {
     if (UNDRAWN.has(name)) return undefined;
     if (++this.elements > MAX_ELEMENTS) throw new Refused("too-large", `The page has over ${MAX_ELEMENTS} elements.`);
     const damaged = outer.damaged || this.#damage?.below.has(element) === true;
-    if (!damaged && this.#reuse(element)) return undefined;
 
     const style = getComputedStyle(element);
     const { display } = style;
@@ -131,6 +134,7 @@ class Walker {
       isInline,
       inside: scope,
       rest: null,
+      isChildOffScreen: isOffScreen,
       firstLine,
       firstInnerLine: 0,
       depth,
@@ -141,6 +145,10 @@ class Walker {
     if (scope.visible) open.inside = writeElement(out, open);
     open.firstInnerLine = out.lines.length;
     if (open.inside) open.rest = this.#childrenOf(element, open.inside);
+    if (open.rest && isBlock) {
+      if (this.#damage && !damaged) open.isChildOffScreen = offScreenTestIn(element, this.#damage);
+      else forgetLayout(element);
+    }
     return open;
   }
 
@@ -175,15 +183,14 @@ class Walker {
     else remembered.delete(element);
   }
 
-  #reuse(element: Element): boolean {
+  #reuse(element: Element, isOutOfSight: OffScreenTest): boolean {
     const { out } = this;
     const earlier = remembered.get(element);
-    if (!earlier || this.#damage?.around.has(element) || out.inRow) return false;
-    const { top, bottom, height } = element.getBoundingClientRect();
-    if (height === 0 || (bottom > 0 && top < this.#screenHeight)) return false;
+    if (!earlier || this.#damage?.around.has(element) || this.#damage?.below.has(element)) return false;
+    if (out.inRow || !isOutOfSight(element)) return false;
     out.endLine();
     if (out.hanging || earlier.depth !== out.depth) return false;
-    out.lines.push(...earlier.lines);
+    for (const line of earlier.lines) out.lines.push(line);
     return true;
   }
 

@@ -41,6 +41,12 @@ export interface Box extends Point {
 /** How to make the new lines from the last ones: pairs copy `[start, end)` of the old, and lines are new. */
 export type Patch = (Line | [start: number, end: number])[];
 
+/**
+ * `changes` may reuse what is off screen and untouched; `if-stirred` first checks whether anything happened; `title`
+ * leaves the lines for a later look.
+ */
+export type Extent = "whole" | "changes" | "if-stirred" | "title";
+
 export interface Look {
   /** JSON of a `Patch`, which crosses the protocol much faster as one string. Absent if nothing changed. */
   patch?: string;
@@ -49,6 +55,8 @@ export interface Look {
   /** The element with the keyboard, unless that is the page itself. */
   focused?: NodeId;
   secrets: Secrets;
+  /** Nothing can change in it unannounced, so `rest` can stand in for looks. */
+  mayRest: boolean;
 }
 
 export interface Secrets {
@@ -96,6 +104,8 @@ export interface Stir {
   busy: boolean;
   /** Elements were added that may hold closed shadow roots or listeners. */
   grown: boolean;
+  /** The page has set a timer since it was armed. */
+  hasTimer: boolean;
 }
 
 export type Property = "text" | "value" | "html" | "name" | "attr" | "box" | "state";
@@ -142,8 +152,15 @@ export interface Refusal {
 }
 
 export interface PageApi {
-  /** `changes` may reuse what is off screen and untouched; `if-stirred` first checks whether anything happened. */
-  look(extent: "whole" | "changes" | "if-stirred"): Look;
+  look(extent: Extent, arms?: boolean): Look;
+  /** Answers when a look might find something new. */
+  rest(): Promise<void>;
+  /** Whether it is many screens long, which neither a blank shell nor a wall is. */
+  isLong(): boolean;
+  /** The next look goes through all of this element again. */
+  distrust(id: NodeId): void;
+  /** What was added since the last discovery; null if it is quicker to go through the whole document. */
+  takeNewParts(): NodeId[] | null;
   /** The indexes of the lines of the last look that are in the viewport. */
   linesOnScreen(): number[];
   linesOf(id: NodeId): number[];
@@ -161,8 +178,8 @@ export interface PageApi {
 
   /** Starts watching for the effects of an action. */
   arm(): void;
-  /** Answers after the next frame. */
-  stir(): Promise<Stir>;
+  /** Answers after the next frame; with `onlyIfNeeded`, sooner if nothing since arming can lead to more in a frame. */
+  stir(onlyIfNeeded?: boolean): Promise<Stir>;
   /** Answers when the document next changes, or when the time is up. */
   nextChange(milliseconds: number): Promise<boolean>;
 

@@ -110,7 +110,7 @@ export async function toScreen(turn: Turn, frame: Frame, boxes: Box[]): Promise<
 }
 
 async function controlBoxes(turn: Turn, wholePage: boolean): Promise<{ handle: Handle; box: Box }[]> {
-  const perFrame = turn.tab.view.frames.map(async (frame) => {
+  const perFrame = (await turn.answeringFrames()).map(async (frame) => {
     const items = frame.lines.flatMap(itemsOf).filter(({ kind }) => kind === "control");
     const boxes = await turn.call(
       frame,

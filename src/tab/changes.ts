@@ -23,7 +23,8 @@ export function hunksBetween<Line>(before: Line[], after: Line[], same: (a: Line
   let start = 0;
   let end = 0;
   while (start < shortest && same(before[start] as Line, after[start] as Line)) start++;
-  while (end < shortest - start && same(before.at(-1 - end) as Line, after.at(-1 - end) as Line)) end++;
+  while (end < shortest - start && same(before[before.length - 1 - end] as Line, after[after.length - 1 - end] as Line))
+    end++;
   const [removed, added] = [before.slice(start, before.length - end), after.slice(start, after.length - end)];
   if (removed.length + added.length === 0) return [];
   const pieces =
@@ -52,12 +53,16 @@ export interface Changes {
 }
 
 export class Difference {
+  readonly before: ViewLine[];
+  readonly after: ViewLine[];
   readonly #refs: Refs;
   readonly #hunks: Hunk<ViewLine>[];
   /** Lines that read the same, but whose refs would now be refused. */
   readonly #outdated: ViewLine[];
 
   constructor(refs: Refs, before: ViewLine[], after: ViewLine[]) {
+    this.before = before;
+    this.after = after;
     this.#refs = refs;
     const keys = new Map<ViewLine, string>();
     const keyOf = (line: ViewLine): string => {
@@ -65,11 +70,16 @@ export class Difference {
       keys.set(line, key);
       return key;
     };
-    this.#hunks =
-      before === after ? [] : hunksBetween(before, after, (a, b) => a.line === b.line || keyOf(a) === keyOf(b));
-    const accountedFor = new Set(before === after ? [] : [...before, ...this.#added].map(({ line }) => line));
-    this.#outdated =
-      before === after ? [] : after.filter((line) => !accountedFor.has(line.line) && this.#isOutdated(line));
+    let hasRewrites = false;
+    const readAlike = (a: ViewLine, b: ViewLine): boolean => {
+      if (a.line === b.line) return true;
+      if (keyOf(a) !== keyOf(b)) return false;
+      hasRewrites = true;
+      return true;
+    };
+    this.#hunks = before === after ? [] : hunksBetween(before, after, readAlike);
+    const accountedFor = new Set(hasRewrites ? [...before, ...this.#added].map(({ line }) => line) : []);
+    this.#outdated = hasRewrites ? after.filter((line) => !accountedFor.has(line.line) && this.#isOutdated(line)) : [];
   }
 
   get isEmpty(): boolean {

@@ -1,21 +1,37 @@
 // The engine's copy of one document's lines.
 import type { DocumentDriver } from "../drivers/driver.ts";
-import type { Item, Line, Look, NodeId, PageApi, Patch } from "../protocol/page.ts";
+import type { Extent, Item, Line, Look, NodeId, Patch } from "../protocol/page.ts";
+import { ItemIndex, type Placed } from "./item-index.ts";
 
-export type Extent = Parameters<PageApi["look"]>[0];
+export { itemsOf } from "./item-index.ts";
 
-export interface Placed {
-  item: Item;
-  /** The heading above it, which tells one step's "Next" from another's. */
-  heading: string;
+export interface Patched {
+  lines: Line[];
+  dropped: Line[];
+  /** Positions in the new lines. A line that has moved up counts as dropped and added. */
+  added: number[];
 }
 
-export function itemsOf({ parts }: Line): Item[] {
-  return parts.filter((part) => typeof part === "object");
+export function applyPatch(before: Line[], patch: Patch): Patched {
+  const patched: Patched = { lines: [], dropped: [], added: [] };
+  const { lines, dropped, added } = patched;
+  let cursor = 0;
+  const dropUpTo = (end: number): void => {
+    while (cursor < end) dropped.push(before[cursor++] as Line);
+  };
+  for (const step of patch) {
+    if (Array.isArray(step) && step[0] >= cursor) {
+      dropUpTo(step[0]);
+      while (cursor < step[1]) lines.push(before[cursor++] as Line);
+    } else for (const line of Array.isArray(step) ? before.slice(...step) : [step]) added.push(lines.push(line) - 1);
+  }
+  dropUpTo(before.length);
+  return patched;
 }
 
-export function applyPatch(lines: Line[], patch: Patch): Line[] {
-  return patch.flatMap((step) => (Array.isArray(step) ? lines.slice(...step) : step));
+export function frameIdOf({ parts }: Line): NodeId | undefined {
+  const first = parts[0];
+  return typeof first === "object" && first.kind === "frame" ? first.id : undefined;
 }
 
 export class Frame {
@@ -24,11 +40,17 @@ export class Frame {
   readonly owner: { frame: Frame; id: NodeId } | undefined;
   readonly children = new Map<NodeId, Frame>();
   lines: Line[] = [];
+  /** The frames among those lines. */
+  frameIds: NodeId[] = [];
   latest: Look | undefined;
+  /** Whether a look has gone through it yet. */
+  isRead = false;
   /** Set while a look has gone unanswered for too long. */
   stuck = false;
+  /** Set while the document has promised to speak up as soon as anything happens in it. */
+  isResting = false;
 
-  #index: { byId: Map<NodeId, Placed>; byName: Map<string, Placed[]> } | undefined;
+  #index: ItemIndex | undefined;
 
   constructor(document: DocumentDriver, owner?: { frame: Frame; id: NodeId }) {
     this.document = document;
@@ -36,22 +58,21 @@ export class Frame {
   }
 
   /** Each patch builds on the last, so it is applied whenever it comes, even if nobody is waiting any more. */
-  async look(extent: Extent): Promise<Look> {
-    const look = await this.document.call("look", extent);
-    if (look.patch) {
-      this.lines = applyPatch(this.lines, JSON.parse(look.patch) as Patch);
-      this.#index = undefined;
-    }
+  async look(extent: Extent, arms = false): Promise<Look> {
+    const look = await this.document.call("look", extent, arms);
+    if (look.patch) this.#apply(JSON.parse(look.patch) as Patch);
     this.latest = { ...look, patch: undefined };
+    this.isRead ||= extent !== "title";
+    if (look.mayRest && this.owner && !this.isResting) this.#rest();
     return look;
   }
 
   placed(id: NodeId): Placed | undefined {
-    return this.#indexed().byId.get(id);
+    return this.#indexed().placed(id);
   }
 
-  named(name: string): Placed[] {
-    return this.#indexed().byName.get(name) ?? [];
+  soleTwinOf(placed: Placed): Placed | undefined {
+    return this.#indexed().soleTwinOf(placed);
   }
 
   /** This frame and all that are shown inside it. */
@@ -59,23 +80,25 @@ export class Frame {
     return [this, ...[...this.children.values()].flatMap((child) => child.family())];
   }
 
-  #indexed(): { byId: Map<NodeId, Placed>; byName: Map<string, Placed[]> } {
-    if (this.#index) return this.#index;
-    const byId = new Map<NodeId, Placed>();
-    const byName = new Map<string, Placed[]>();
-    let heading = "";
-    for (const line of this.lines) {
-      for (const item of line.parts) {
-        if (typeof item !== "object" || byId.has(item.id)) continue;
-        if (item.kind === "heading") heading = item.name;
-        const placed = { item, heading };
-        byId.set(item.id, placed);
-        const namesakes = byName.get(item.name);
-        if (namesakes) namesakes.push(placed);
-        else byName.set(item.name, [placed]);
-      }
-    }
-    this.#index = { byId, byName };
+  #apply(patch: Patch): void {
+    const { lines, dropped, added } = applyPatch(this.lines, patch);
+    this.lines = lines;
+    if (!this.#index?.update(lines, dropped, added)) this.#index = undefined;
+    const gone = new Set(dropped.map(frameIdOf));
+    const come = added.flatMap((at) => frameIdOf(lines[at] as Line) ?? []);
+    this.frameIds = [...this.frameIds.filter((id) => !gone.has(id)), ...come];
+  }
+
+  #rest(): void {
+    const wake = (): void => {
+      this.isResting = false;
+    };
+    this.isResting = true;
+    this.document.call("rest").then(wake, wake);
+  }
+
+  #indexed(): ItemIndex {
+    this.#index ??= new ItemIndex(this.lines);
     return this.#index;
   }
 }

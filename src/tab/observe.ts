@@ -23,6 +23,8 @@ export interface Outcome {
   warnings?: string[];
   /** It has seen its own effect, or needs none: there is nothing more to wait for, and no change is no surprise. */
   sure?: boolean;
+  /** It often has no effect, so one is waited for only if the page has set a timer. */
+  isCasual?: boolean;
   /** The element that it acted on, whose getting the focus is no news. */
   target?: { frame: Frame; item: { id: number; name?: string } };
   /** The answer is the page, whatever changed; `screen` only if the page is too long to have been shown whole. */
@@ -56,7 +58,8 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
       return focused !== undefined && focused.item.id !== focusedBefore?.item.id;
     };
     const hasEffect = (): boolean => {
-      if (tab.view.main !== tab.seen.main) return tab.view.lines.length > 0 || tab.url === "about:blank";
+      if (tab.view.main !== tab.seen.main)
+        return !tab.view.main?.isRead || tab.view.lines.length > 0 || tab.url === "about:blank";
       return (
         Boolean(outcome.sure) ||
         tab.url !== tab.seen.url ||
@@ -65,9 +68,9 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
         !difference(turn).isEmpty
       );
     };
-    let settled = await awaitEffect(turn, hasEffect);
+    let settled = await awaitEffect(turn, options, ({ hasTimer }) => (outcome.isCasual && !hasTimer) || hasEffect());
     if (options.until !== undefined && !failure) {
-      if (await awaitText(turn, options.until)) settled = await awaitEffect(turn, () => true);
+      if (await awaitText(turn, options.until)) settled = await awaitEffect(turn, options, () => true);
       else failure = neverCame(options.until);
     }
     if (settled.unfinished.length > 0) report.unfinished = settled.unfinished;
@@ -95,20 +98,31 @@ function isOnTarget({ tab }: Turn, { target }: Outcome): boolean {
   return focused?.frame === target?.frame && focused?.item.id === target?.item.id;
 }
 
-function difference({ tab, refs }: Turn): Difference {
-  return new Difference(refs, tab.seen.lines, tab.view.lines);
+const differences = new WeakMap<Turn, Difference>();
+
+function difference(turn: Turn): Difference {
+  const { seen, view } = turn.tab;
+  let known = differences.get(turn);
+  if (known?.before !== seen.lines || known.after !== view.lines)
+    known = new Difference(turn.refs, seen.lines, view.lines);
+  differences.set(turn, known);
+  return known;
 }
 
-async function awaitEffect(turn: Turn, hasEffect: () => boolean): Promise<Settled> {
+async function awaitEffect(
+  turn: Turn,
+  { quiet }: ObserveOptions,
+  isDone: (settled: Settled) => boolean,
+): Promise<Settled> {
   let giveUpAt: number | undefined;
   for (;;) {
     const settled = await settle(turn, turn.startedAt);
     if (!settled.answers) return settled;
     const startsBefore = turn.tab.activity.starts;
-    await turn.look({ extent: "changes", discover: settled.grown });
+    await turn.look({ extent: "changes", discover: settled.grown && "new", mayPutOff: quiet });
     giveUpAt ??= turn.operation.soon(FIRST_EFFECT_MS);
     if (turn.tab.activity.awaitsDocument(turn.startedAt) && turn.tab.activity.starts !== startsBefore) continue;
-    if (hasEffect() || Date.now() >= giveUpAt || settled.unfinished.length > 0) return settled;
+    if (isDone(settled) || Date.now() >= giveUpAt || settled.unfinished.length > 0) return settled;
     await turn.nextChange(giveUpAt - Date.now());
   }
 }

@@ -1,6 +1,7 @@
 // A session's refs: which element each one means, and how that element looked when the session last saw it.
 import type { Item, NodeId } from "../protocol/page.ts";
-import type { Frame, Handle, Placed } from "./frame.ts";
+import type { Frame, Handle } from "./frame.ts";
+import type { Placed } from "./item-index.ts";
 
 /** Past this many in one document, refs whose elements are no longer shown are forgotten. */
 const MAX_REFS_PER_FRAME = 50_000;
@@ -39,7 +40,7 @@ export class Refs {
   /** The ref to print for an element. The session counts as having seen it once the answer is sent. */
   show({ frame, item }: Handle): string {
     const placed = frame.placed(item.id);
-    const sight = { seen: item, seenAlone: placed && twinsOf(frame, placed).length === 1 ? placed : undefined };
+    const sight = { seen: item, seenAlone: placed && frame.soleTwinOf(placed) };
     let record = this.known(frame, item.id);
     if (record) this.#shown.set(record, sight);
     else {
@@ -86,38 +87,13 @@ export class Refs {
     const records = this.#byFrame.get(frame);
     for (const [id, record] of [...(records ?? [])]) {
       if (record.id !== id || !record.seenAlone || frame.placed(id)) continue;
-      const [twin, ...others] = twinsOf(frame, record.seenAlone);
-      if (!twin || others.length > 0 || twin.item.id < id || records?.has(twin.item.id)) continue;
+      const twin = frame.soleTwinOf(record.seenAlone);
+      if (!twin || twin.item.id < id || records?.has(twin.item.id)) continue;
       // The old id stays known, for the lines that the next change report compares with.
       record.id = twin.item.id;
       records?.set(record.id, record);
     }
   }
-}
-
-function twinsOf(frame: Frame, { item, heading }: Placed): Placed[] {
-  const namesakes = frame.named(item.name);
-  // Among very many of one name, as in a long grid, an index by row keeps this from being quadratic.
-  const index = twinIndexes.get(namesakes) ?? indexTwins(namesakes);
-  return index.get(identityOf({ item, heading })) ?? [];
-}
-
-const twinIndexes = new WeakMap<Placed[], Map<string, Placed[]>>();
-
-function indexTwins(namesakes: Placed[]): Map<string, Placed[]> {
-  const index = new Map<string, Placed[]>();
-  for (const placed of namesakes) {
-    const identity = identityOf(placed);
-    const twins = index.get(identity);
-    if (twins) twins.push(placed);
-    else index.set(identity, [placed]);
-  }
-  twinIndexes.set(namesakes, index);
-  return index;
-}
-
-function identityOf({ item, heading }: Placed): string {
-  return `${item.role}\n${heading}\n${item.context?.join("\n")}`;
 }
 
 /** A row that has only gained text, such as an error under a field, is still the same row. */

@@ -47,14 +47,14 @@ export function renderReport(report: Report, spell: Spell): string {
 /** What the page did by itself since the last answer. Brings the view up to date and arms the page for an action. */
 export async function lateChanges(turn: Turn, spell: Spell, quiet = false): Promise<string[]> {
   const { tab } = turn;
-  await Promise.all([turn.look({ extent: "if-stirred" }), turn.callAll("arm")]);
+  await turn.look({ extent: "if-stirred", arms: true });
   const { seen, view } = tab;
   const lines: string[] = [];
   if (view.main !== seen.main) {
     if (tab.url !== "about:blank") lines.push(`now at ${renderHeading(headingOf(turn))}: ${spell("snapshot")}`);
   } else {
     if (tab.url !== seen.url) lines.push(`now at ${renderHeading(headingOf(turn))}`);
-    const difference = new Difference(turn.refs, seen.lines, quiet ? seen.lines : view.lines);
+    const difference = new Difference(turn.refs, seen.lines, quiet || !seen.isRead ? seen.lines : view.lines);
     const changes = turn.refs.showInPassing(() => difference.show(LATE_CHANGE_TOKENS).lines);
     lines.push(...changes.map((line) => `earlier: ${line}`));
   }

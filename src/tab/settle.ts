@@ -11,6 +11,8 @@ export interface Settled {
   /** False while the page takes no calls: it is between two documents, or stuck in a script. */
   answers: boolean;
   grown: boolean;
+  /** Something may yet come of a timer that the page has set. */
+  hasTimer?: boolean;
 }
 
 /** `caps` of false waits until the deadline, for a caller who asked to wait. */
@@ -58,7 +60,12 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
     const isWorking = busy || unfinished().length > 0 || tab.activity.starts !== startsBefore;
     if (isWorking ? now < networkCap : moving && now < motionCap) continue;
     const signs = busy ? ["something that the page marks as busy"] : moving ? ["changes to the page"] : [];
-    return { unfinished: [...unfinished(), ...signs], answers: true, grown };
+    return {
+      unfinished: [...unfinished(), ...signs],
+      answers: true,
+      grown,
+      hasTimer: stirs.some((stir) => stir?.hasTimer),
+    };
   }
 }
 

@@ -3,12 +3,14 @@ import { usageError } from "../protocol/errors.ts";
 import type { Item } from "../protocol/page.ts";
 import type { Spell } from "../protocol/spelling.ts";
 import { clip, count, linesWithin, pageStarts, quote } from "../protocol/text.ts";
-import { type Frame, type Handle, itemsOf } from "./frame.ts";
+import { type Frame, frameIdOf, type Handle, itemsOf } from "./frame.ts";
 import { showUrl } from "./happenings.ts";
 import { showLines, tokensOf } from "./lines.ts";
+import { asShown, locate } from "./locate.ts";
 import { outline } from "./outline.ts";
+import type { Target } from "./target.ts";
 import type { Turn } from "./turn.ts";
-import { frameIdOf, type ViewLine } from "./view.ts";
+import type { ViewLine } from "./view.ts";
 
 export const BUDGET_TOKENS = 2500;
 const OUTLINE_ENTRIES = 16;
@@ -50,6 +52,30 @@ export function headingOf({ tab }: Turn): Heading {
 
 export function fitsBudget(lines: ViewLine[]): boolean {
   return linesWithin(lines, BUDGET_TOKENS, tokensOf) === lines.length;
+}
+
+/** Looks afresh at what the snapshot will show, which on a large page is a small part. Gives the target's element. */
+export async function lookForSnapshot(
+  turn: Turn,
+  target: Target | undefined,
+  { all, page, interactive }: SnapshotOptions,
+): Promise<Handle | undefined> {
+  const { view } = turn.tab;
+  if (!view.isLarge || !target) {
+    const shown = interactive && view.isLarge ? interactiveOnly(view.lines) : view.lines;
+    await turn.lookThoroughly(view.isLarge && !all && !page && !fitsBudget(shown) ? "changes" : "whole");
+    return target && locate(turn, target);
+  }
+  await turn.look({ extent: "if-stirred" });
+  const scope = await locate(turn, target);
+  const { frame, item } = scope;
+  // A heading's section and a frame's page lie outside the element.
+  if (item.kind === "heading" || frame.children.size > 0) await turn.lookThoroughly();
+  else {
+    await Promise.all([turn.wait(frame.document.discover([item.id])), turn.call(frame, "distrust", item.id)]);
+    await turn.look({ extent: "changes" });
+  }
+  return asShown(frame, item);
 }
 
 /** Of the view as it is: the caller has just looked. */

@@ -66,7 +66,7 @@ export class Tab {
   interruptedSince: number | undefined;
   pointer: Point = { x: 0, y: 0 };
   /** What change reports are measured from. */
-  seen: { main?: Frame; lines: ViewLine[]; url: string } = { lines: [], url: "about:blank" };
+  seen: { main?: Frame; isRead?: boolean; lines: ViewLine[]; url: string } = { lines: [], url: "about:blank" };
   /** Takes the next file chooser, which is otherwise only reported. */
   onFileChooser: ((chooser: PageEvents["fileChooser"]) => void) | undefined;
 
@@ -135,7 +135,8 @@ export class Tab {
   }
 
   markSeen(): void {
-    this.seen = { main: this.view.main, lines: this.view.lines, url: this.url };
+    const { main, lines } = this.view;
+    this.seen = { main, isRead: main?.isRead, lines, url: this.url };
   }
 
   /** Why the page cannot be used at all just now. */

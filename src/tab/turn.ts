@@ -10,7 +10,7 @@ import type { Operation } from "./operation.ts";
 import type { Refs } from "./refs.ts";
 import type { Tab } from "./tab.ts";
 import type { Target } from "./target.ts";
-import type { Refresh } from "./view.ts";
+import { type Refresh, unlessStuck } from "./view.ts";
 
 /** Some conditions come true by the mere passing of time, which no event announces. */
 const RECHECK_MS = 50;
@@ -77,18 +77,30 @@ export class Turn {
     return this.wait(frame.document.call(method, ...args));
   }
 
-  /** Asks every frame, leaving out those that go away meanwhile. */
-  async callAll<Method extends PageMethod>(
+  /** Asks every frame something quick, leaving out those that go away meanwhile or turn out to be frozen. */
+  async inEachFrame<Result>(
+    ask: (frame: Frame) => Promise<Result>,
+    frames = this.tab.view.frames,
+  ): Promise<{ frame: Frame; result: Result }[]> {
+    const asking = frames.map(async (frame) => {
+      const answered = ask(frame).then((result) => ({ frame, result }));
+      return (await unlessGone(unlessStuck(frame.owner, answered))) ?? [];
+    });
+    return (await this.wait(Promise.all(asking))).flat();
+  }
+
+  callAll<Method extends PageMethod>(
     method: Method,
     ...args: Parameters<PageApi[Method]>
   ): Promise<{ frame: Frame; result: PageResult<Method> }[]> {
-    const answers = await Promise.all(
-      this.tab.view.frames.map(async (frame) => {
-        const result = await unlessGone(this.call(frame, method, ...args).then((value) => ({ frame, result: value })));
-        return result ? [result] : [];
-      }),
-    );
-    return answers.flat();
+    return this.inEachFrame(({ document }) => document.call(method, ...args));
+  }
+
+  /** For slow work in every frame. A look does not ask the resting ones, which may have frozen since. */
+  async answeringFrames(): Promise<Frame[]> {
+    const resting = this.tab.view.frames.filter(({ isResting }) => isResting);
+    await this.inEachFrame(({ document }) => document.call("isLong"), resting);
+    return this.tab.view.frames;
   }
 
   /** For whatever may change the page. */
@@ -107,10 +119,10 @@ export class Turn {
     });
   }
 
-  /** Lets a frame draw once. If it was still, settling need not wait for another frame to learn that. */
+  /** Lets a frame finish what input began. If it was still, settling need not ask again. */
   async drawn(frame: Frame): Promise<void> {
     const { starts } = this.tab.activity;
-    const stir = await this.call(frame, "stir");
+    const stir = await this.call(frame, "stir", true);
     if (!stir.moving && !stir.busy) this.#stillness.set(frame, { stir, starts });
   }
 
@@ -118,7 +130,7 @@ export class Turn {
   async stir(frame: Frame): Promise<Stir | undefined> {
     const known = this.#stillness.get(frame);
     this.#stillness.delete(frame);
-    return known?.starts === this.tab.activity.starts ? known.stir : unlessGone(frame.document.call("stir"));
+    return known?.starts === this.tab.activity.starts ? known.stir : unlessGone(frame.document.call("stir", true));
   }
 
   /** Runs steps that only lead up to an action. If the page interrupts those, the action was not done. */
@@ -142,14 +154,14 @@ export class Turn {
   }
 
   /** A page that has only just been gone through, and has done nothing since, is not gone through again. */
-  async lookThoroughly(): Promise<void> {
+  async lookThoroughly(extent: "whole" | "changes" = "whole"): Promise<void> {
     const { view } = this.tab;
     const { lines } = view;
     if (Date.now() - view.firstLookAt < JUST_NOW_MS) {
       await this.look({ extent: "if-stirred" });
       if (view.lines === lines) return;
     }
-    await this.look({ extent: "whole", discover: true });
+    await this.look({ extent, discover: true });
   }
 
   mainFrame(): Promise<Frame> {

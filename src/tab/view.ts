@@ -1,13 +1,14 @@
 // The lines of a whole tab, with each frame's lines in their place.
 import { type DocumentDriver, DocumentGone, type PageDriver } from "../drivers/driver.ts";
 import { hasCode } from "../protocol/errors.ts";
-import type { Line, NodeId } from "../protocol/page.ts";
+import type { Extent, Line, NodeId } from "../protocol/page.ts";
 import { within } from "../protocol/time.ts";
 import type { Bounds } from "./bounds.ts";
-import { type Extent, Frame, type Handle } from "./frame.ts";
+import { Frame, frameIdOf, type Handle } from "./frame.ts";
 
 /** A frozen advertisement must not hold up the page around it. */
 const FRAME_LIMIT_MS = 2000;
+const LARGE_PAGE_LINES = 400;
 
 export interface ViewLine {
   line: Line;
@@ -19,8 +20,12 @@ export interface ViewLine {
 
 export interface Refresh {
   extent: Extent;
-  /** Also look for closed shadow roots and click listeners. A new document always gets that. */
-  discover?: boolean;
+  /** Also look for closed shadow roots and click listeners: everywhere, or in what is `new`. A new document always gets that. */
+  discover?: boolean | "new";
+  /** Start watching for the effects of an action. */
+  arms?: boolean;
+  /** Nobody is to be shown a new page, so a long one need not be gone through yet. */
+  mayPutOff?: boolean;
 }
 
 export class View {
@@ -31,6 +36,8 @@ export class View {
   /** Where the frames are from that the last look left out, because the caller may not see them. */
   readonly hidden = new Set<string>();
 
+  /** What `lines` was made of. */
+  #sources: Line[][] = [];
   readonly #page: PageDriver;
   readonly #bounds: () => Bounds | undefined;
   readonly #onLook: (frame: Frame, changed: boolean) => void;
@@ -44,6 +51,11 @@ export class View {
   /** Those that can be asked something now. */
   get frames(): Frame[] {
     return this.main?.family().filter(({ stuck, document }) => !stuck && !document.gone) ?? [];
+  }
+
+  /** Going through all of it again would take longer than most commands do. */
+  get isLarge(): boolean {
+    return this.lines.length > LARGE_PAGE_LINES;
   }
 
   get focused(): Handle | undefined {
@@ -62,29 +74,39 @@ export class View {
   async refresh(how: Refresh): Promise<Frame> {
     const main = await this.mainFrame();
     this.hidden.clear();
-    const isFirst = !main.latest;
-    await this.#refreshFrame(main, how);
-    if (isFirst) this.firstLookAt = Date.now();
-    const lines = compose(main, 0);
-    const isSame =
-      lines.length === this.lines.length && lines.every(({ line }, index) => line === this.lines[index]?.line);
-    if (!isSame) this.lines = lines;
+    const isFirst = !main.isRead;
+    const putsOff = isFirst && how.mayPutOff && (await main.document.call("isLong"));
+    await (putsOff ? this.#look(main, "title") : this.#refreshFrame(main, how));
+    if (isFirst && !putsOff) this.firstLookAt = Date.now();
+    const sources = main.family().flatMap(({ lines }) => (lines.length > 0 ? [lines] : []));
+    const isSame = sources.length === this.#sources.length && sources.every((lines, at) => lines === this.#sources[at]);
+    if (!isSame) this.lines = compose(main, 0);
+    this.#sources = sources;
     return main;
   }
 
   async #refreshFrame(frame: Frame, how: Refresh): Promise<void> {
-    const isNew = !frame.latest;
-    if (how.discover || isNew) await frame.document.discover();
-    const { patch } = await frame.look(isNew ? "whole" : how.extent);
-    this.#onLook(frame, patch !== undefined);
-    const ids = frame.lines.flatMap((line) => frameIdOf(line) ?? []);
+    const { document, owner, isRead } = frame;
+    const isThorough = !isRead || how.discover === true;
+    const hasFocus = owner !== undefined && owner.frame.latest?.focused === owner.id;
+    if (isThorough || how.extent === "whole" || hasFocus || !frame.isResting) {
+      const parts = isThorough ? null : how.discover ? await document.call("takeNewParts") : [];
+      if (parts?.length !== 0) await document.discover(parts ?? undefined);
+      await this.#look(frame, isRead ? how.extent : "whole", how.arms);
+    }
+    const ids = frame.frameIds;
     for (const id of frame.children.keys()) if (!ids.includes(id)) frame.children.delete(id);
     await Promise.all(ids.map((id) => this.#refreshChild(frame, id, how)));
   }
 
+  async #look(frame: Frame, extent: Extent, arms?: boolean): Promise<void> {
+    const { patch } = await frame.look(extent, arms);
+    this.#onLook(frame, patch !== undefined);
+  }
+
   async #refreshChild(parent: Frame, id: NodeId, how: Refresh): Promise<void> {
     if (stuckIn(parent).has(id)) return;
-    const refreshing = (async (): Promise<true> => {
+    const refreshing = (async (): Promise<void> => {
       try {
         const document = await parent.document.contentOf(id);
         const hiddenPlace = document && (await this.#bounds()?.hiddenPlace(document));
@@ -96,13 +118,23 @@ export class View {
         if (!(error instanceof DocumentGone) && !hasCode(error, "too-large")) throw error;
         parent.children.delete(id);
       }
-      return true;
     })();
-    if (await within(FRAME_LIMIT_MS, refreshing)) return;
-    setStuck(parent, id, true);
-    const recover = (): void => setStuck(parent, id, false);
-    refreshing.then(recover, recover);
+    await unlessStuck({ frame: parent, id }, refreshing);
   }
+}
+
+/** Undefined if a frame does not answer in time, and then it is left alone until it has. */
+export async function unlessStuck<Value>(owner: Frame["owner"], asking: Promise<Value>): Promise<Value | undefined> {
+  if (!owner) return asking;
+  const answer = await within(
+    FRAME_LIMIT_MS,
+    asking.then((value) => ({ value })),
+  );
+  if (answer) return answer.value;
+  setStuck(owner.frame, owner.id, true);
+  const recover = (): void => setStuck(owner.frame, owner.id, false);
+  asking.then(recover, recover);
+  return undefined;
 }
 
 const stuckFrames = new WeakMap<Frame, Set<NodeId>>();
@@ -131,10 +163,6 @@ function childFrame(parent: Frame, id: NodeId, document: DocumentDriver): Frame 
   framesByDocument.set(document, frame);
   parent.children.set(id, frame);
   return frame;
-}
-
-export function frameIdOf({ parts: [first] }: Line): NodeId | undefined {
-  return typeof first === "object" && first.kind === "frame" ? first.id : undefined;
 }
 
 function compose(frame: Frame, indent: number, lines: ViewLine[] = []): ViewLine[] {

@@ -7,7 +7,7 @@ import { showUrl } from "../tab/happenings.ts";
 import { labelInContext } from "../tab/lines.ts";
 import { ELEMENT_PATIENCE_MS } from "../tab/locate.ts";
 import { showsText } from "../tab/observe.ts";
-import { type Turn, unlessGone } from "../tab/turn.ts";
+import type { Turn } from "../tab/turn.ts";
 import { describeLocator, type Step } from "./format.ts";
 
 /** The element itself gets this long to appear, before a weaker way may find another. */
@@ -56,13 +56,9 @@ export async function resolve(turn: Turn, locator: Locator, search: Search): Pro
     const mayFallBack = Date.now() >= Math.min(began + FALLBACK_AFTER_MS, giveUpAt - FALLBACK_AFTER_MS);
     const latitude: Latitude = search.isHarmless ? "any" : mayFallBack ? "fallbacks" : "exact";
     await turn.look(tries > 0 ? { extent: "changes", discover: true } : { extent: "if-stirred" });
-    const asking = turn.tab.view.frames
-      .filter(({ owner }) => Boolean(owner) === Boolean(locator.frame))
-      .map(async (frame) => {
-        const found = await unlessGone(turn.wait(frame.document.module(WORKFLOW).find(locator, latitude)));
-        return found ? [{ ...found, frame }] : [];
-      });
-    answers = (await Promise.all(asking)).flat();
+    const frames = turn.tab.view.frames.filter(({ owner }) => Boolean(owner) === Boolean(locator.frame));
+    const found = await turn.inEachFrame(({ document }) => document.module(WORKFLOW).find(locator, latitude), frames);
+    answers = found.map(({ frame, result }) => ({ ...result, frame }));
     const [match, ...others] = matches();
     const hidden = answers.find(({ reveal }) => reveal !== undefined);
     if (!match && search.mayReveal && hidden?.reveal) {

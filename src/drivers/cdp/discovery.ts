@@ -9,7 +9,6 @@ const MAX_ELEMENTS_FOR_TEXT_COUNT = 2000;
 const ADOPTED_PER_CALL = 2000;
 
 export interface Discoverer {
-  readonly frameId: string;
   readonly contextId: number;
   invoke(
     method: "census" | "adopt" | "root",
@@ -18,10 +17,16 @@ export interface Discoverer {
   ): Promise<Protocol.Runtime.RemoteObject>;
 }
 
+interface Known {
+  rootId: string;
+  adopted: Set<number>;
+}
+
 export class Discovery {
+  #adoptions = 0;
   readonly #session: CdpSession;
   readonly #documents: () => Promise<Discoverer[]>;
-  readonly #known = new WeakMap<Discoverer, { rootId?: string; adopted: Set<number> }>();
+  readonly #known = new WeakMap<Discoverer, Known>();
   #running: Promise<void> | undefined;
   /** How many nodes were out of the script's reach even after the last search for closed roots. */
   #unreachable = 0;
@@ -39,14 +44,23 @@ export class Discovery {
     return this.#running;
   }
 
+  /** Covers one element and all that is in it. */
+  async runIn(document: Discoverer, element: string): Promise<void> {
+    const objectId = await this.#inPageWorld(element);
+    await Promise.all([this.#findListeners(document, objectId), this.#findClosedRoots(document, objectId)]);
+    this.#session.send("Runtime.releaseObject", { objectId }).catch(ignoreCdpError);
+  }
+
   async #discover(): Promise<void> {
     const documents = await this.#documents();
     const [unreachable] = await Promise.all([
       this.#countUnreachable(documents),
-      ...documents.map((document) => this.#findListeners(document)),
+      ...documents.map(async (document) => this.#findListeners(document, (await this.#stateOf(document)).rootId)),
     ]);
     if (unreachable === 0 || unreachable === this.#unreachable) return;
-    await Promise.all(documents.map((document) => this.#findClosedRoots(document)));
+    await Promise.all(
+      documents.map(async (document) => this.#findClosedRoots(document, (await this.#stateOf(document)).rootId)),
+    );
     this.#unreachable = await this.#countUnreachable(documents);
   }
 
@@ -77,24 +91,22 @@ export class Discovery {
     await this.#stateOf(document);
   }
 
-  async #stateOf(document: Discoverer): Promise<{ rootId?: string; adopted: Set<number> }> {
+  async #stateOf(document: Discoverer): Promise<Known> {
     const state = this.#known.get(document) ?? {
-      rootId: await this.#rootOf(document),
+      rootId: await this.#inPageWorld((await document.invoke("root", [], false)).objectId),
       adopted: new Set(),
     };
     this.#known.set(document, state);
     return state;
   }
 
-  /** In the page's own world: listing listeners through an isolated world's handle corrupts it, and can crash the page. */
-  async #rootOf(document: Discoverer): Promise<string | undefined> {
-    const { objectId } = await document.invoke("root", [], false);
+  /** Listing listeners through an isolated world's handle corrupts it, and can crash the page. */
+  async #inPageWorld(objectId: string | undefined): Promise<string> {
     const { node } = await this.#session.send("DOM.describeNode", { objectId, depth: 0 });
-    return (await this.#session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId;
+    return (await this.#session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId ?? "";
   }
 
-  async #findListeners(document: Discoverer): Promise<void> {
-    const { rootId: objectId = "" } = await this.#stateOf(document);
+  async #findListeners(document: Discoverer, objectId: string): Promise<void> {
     const { listeners } = await this.#session.send("DOMDebugger.getEventListeners", {
       objectId,
       depth: -1,
@@ -106,7 +118,7 @@ export class Discovery {
     );
   }
 
-  async #findClosedRoots(document: Discoverer): Promise<void> {
+  async #findClosedRoots(document: Discoverer, objectId: string): Promise<void> {
     const roots: number[] = [];
     const explore = async (start: { objectId?: string; backendNodeId?: number }): Promise<void> => {
       const described = await this.#session.send("DOM.describeNode", {
@@ -125,7 +137,7 @@ export class Discovery {
       }
       await Promise.all(deeper);
     };
-    await explore({ objectId: (await this.#stateOf(document)).rootId });
+    await explore({ objectId });
     await this.#adopt(document, roots);
   }
 
@@ -134,7 +146,7 @@ export class Discovery {
     const fresh = [...new Set(backendNodeIds)].filter((id) => !state.adopted.has(id));
     if (fresh.length === 0) return;
     for (const id of fresh) state.adopted.add(id);
-    const objectGroup = `adopted-${document.frameId}`;
+    const objectGroup = `adopted-${++this.#adoptions}`;
     for (let start = 0; start < fresh.length; start += ADOPTED_PER_CALL) {
       const resolved = await Promise.all(
         fresh

@@ -100,8 +100,12 @@ export class CdpDocument implements DocumentDriver {
     }
   }
 
-  discover(): Promise<void> {
-    return orGone(this.#host.discovery.run());
+  async discover(parts?: NodeId[]): Promise<void> {
+    const { discovery } = this.#host;
+    if (!parts) return orGone(discovery.run());
+    const searches = parts.map((id) => this.withNode(id, (objectId) => discovery.runIn(this, objectId)));
+    await Promise.allSettled(searches);
+    if (this.#gone) throw new DocumentGone();
   }
 
   async setFiles(input: NodeId, files: string[]): Promise<void> {
