@@ -46,7 +46,9 @@ export function validate(command: Command, given: unknown, dialect: Dialect): Va
     dialect !== "cli" ? key : command.positionals?.includes(key) ? key.toUpperCase() : flagOf(key);
   const [issue] = [...(parsed.error?.issues ?? []), ...(common.error?.issues ?? [])] as [z.core.$ZodIssue];
   const key = String(issue.path[0] ?? "");
-  let problem = `${command.name}: ${key && `${spell(key)}: `}${issue.message.replace(/\.$/, "")}.`;
+  const within = issue.path.slice(1).map((part) => (typeof part === "number" ? `item ${part + 1}` : String(part)));
+  const place = key && `${[spell(key), ...within].join(", ")}: `;
+  let problem = `${command.name}: ${place}${issue.message.replace(/\.$/, "")}.`;
   if (issue.code === "unrecognized_keys") {
     problem = `${command.name} takes no ${JSON.stringify(issue.keys[0])}.${didYouMean(issue.keys[0] ?? "", Object.keys({ ...properties, ...COMMON_INPUT }))}`;
   } else if (key in properties && own[key] === undefined) problem = `${command.name} needs ${spell(key)}.`;

@@ -287,3 +287,12 @@ test("fill says when a backslash and an n may have been meant as a line break", 
   assert.match(await fill("textarea", "one\\ntwo"), /^! \\n went in as a backslash and an n/);
   assert.equal(await evaluate("notes.value"), "one\\ntwo");
 });
+
+test("a fault inside a list is named by its place", async (t) => {
+  const { run } = await openPage(t, "");
+
+  await assert.rejects(run("batch", { steps: [{ do: "snapshot" }, { target: "@e1" }] }), {
+    code: "usage",
+    message: /^batch: steps, item 2, do: /i,
+  });
+});
