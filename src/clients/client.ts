@@ -1,9 +1,10 @@
 // What the CLI, the library, MCP and Pi share: send a command to the right daemon, starting it if need be.
+
 import { existsSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import type { LocalContext } from "../commands/define.ts";
-import { thisBuild } from "../protocol/build.ts";
+import { entryOf, thisBuild } from "../protocol/build.ts";
 import { chromeOfDaemon } from "../protocol/chrome-profiles.ts";
 import { asTillerError, cancelled, TillerError } from "../protocol/errors.ts";
 import { Link } from "../protocol/link.ts";
@@ -100,8 +101,7 @@ export class Client {
   /** Never rejects: a failure is an answer too. */
   async call(command: string, input: unknown, options: CallOptions = {}): Promise<Answer> {
     try {
-      if (!thisBuild().catalogue.find(({ name }) => name === command)?.local)
-        return await this.#send({ command, input }, options);
+      if (!entryOf(command)?.local) return await this.#send({ command, input }, options);
       const { runLocal } = await import("./run-local.ts");
       return await runLocal(command, input, await this.#localContext(options), this.spell);
     } catch (error) {
@@ -268,7 +268,7 @@ function daemonDied(command: string): TillerError {
   return new TillerError({
     code: "daemon",
     message: `The daemon ended during ${command}, and this session's tabs went with it.`,
-    inputSent: !thisBuild().catalogue.find(({ name }) => name === command)?.readOnly,
+    inputSent: !entryOf(command)?.readOnly,
     remedy: { goal: "Open the page again", command: "open", input: { url: "URL" } },
   });
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { untilHandedBack } from "../policy/held-sessions.ts";
-import { thisBuild } from "../protocol/build.ts";
+import { entryOf } from "../protocol/build.ts";
 import { asTillerError, type ErrorData, TillerError, usageError } from "../protocol/errors.ts";
 import { type Answer, failure } from "../protocol/messages.ts";
 import { clip, count } from "../protocol/text.ts";
@@ -114,7 +114,7 @@ async function runStep(command: string, input: Omit<Step, "do">, context: Sessio
   return step(command, input);
 }
 
-const changesSomething = (step: Step): boolean => !thisBuild().catalogue.find(({ name }) => name === step.do)?.readOnly;
+const changesSomething = (step: Step): boolean => !entryOf(step.do)?.readOnly;
 
 function showsPage(data: unknown): data is Report {
   return typeof data === "object" && data !== null && "happenings" in data && "snapshot" in data;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Catalogue } from "./catalogue.ts";
+import type { Catalogue, CommandEntry } from "./catalogue.ts";
 
 export interface Build {
   version: string;
@@ -20,3 +20,6 @@ export function thisBuild(): Build {
   build ??= JSON.parse(readFileSync(builtFile("build.json"), "utf8")) as Build;
   return build;
 }
+
+export const entryOf = (command: unknown): CommandEntry | undefined =>
+  thisBuild().catalogue.find(({ name }) => name === command);

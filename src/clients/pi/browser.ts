@@ -1,6 +1,7 @@
 // The browser tools of one Pi session.
+
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
-import { thisBuild } from "../../protocol/build.ts";
+import { entryOf, thisBuild } from "../../protocol/build.ts";
 import { cancelled } from "../../protocol/errors.ts";
 import type { Approval, ApprovalRequest } from "../../protocol/messages.ts";
 import { linesWithin } from "../../protocol/text.ts";
@@ -137,8 +138,6 @@ export class PiBrowser {
 function tabShownIn(text: string): string | undefined {
   return [...text.matchAll(HEADING)].at(-1)?.[1];
 }
-
-const entryOf = (command: unknown) => thisBuild().catalogue.find(({ name }) => name === command);
 
 function isAction({ invocation }: Reply): boolean {
   return ["act", "navigate"].includes(entryOf(invocation?.command)?.family ?? "");

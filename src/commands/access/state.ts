@@ -1,4 +1,5 @@
 // A sign-in as a file, in the format of Playwright's storageState.
+
 import { statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
@@ -7,7 +8,7 @@ import * as z from "zod";
 import { newArtifact } from "../../artifacts/artifacts.ts";
 import { webOrigin } from "../../policy/hosts.ts";
 import type { Need } from "../../policy/permissions.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
+import { hasCode, TillerError, usageError } from "../../protocol/errors.ts";
 import type { Caller } from "../../protocol/messages.ts";
 import { ACCESS, type StorageItem } from "../../protocol/modules/access.ts";
 import { count, quote } from "../../protocol/text.ts";
@@ -145,7 +146,16 @@ export const state = [
 ];
 
 function readState(path: string): z.output<typeof StateFile> {
-  if (statSync(path).size <= MAX_FILE_MIB * 2 ** 20) return readJsonFile(path, StateFile, "file");
-  const remedy = { goal: "Save the state of one origin" };
-  throw new TillerError({ code: "too-large", message: `${path} is over ${MAX_FILE_MIB} MiB.`, remedy });
+  if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) {
+    const remedy = { goal: "Save the state of one origin" };
+    throw new TillerError({ code: "too-large", message: `${path} is over ${MAX_FILE_MIB} MiB.`, remedy });
+  }
+  try {
+    return readJsonFile(path, StateFile, "file");
+  } catch (error) {
+    if (!hasCode(error, "file")) throw error;
+    // People also bring a cookies.txt, or the list that a browser extension exports.
+    const goal = `Give a UTF-8 file like {"cookies":[{"name":…,"value":…,"domain":…}]}, as Playwright and state save write it`;
+    throw new TillerError({ ...error.toJSON(), remedy: { goal } });
+  }
 }

@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { promisify } from "node:util";
 import * as z from "zod";
 import { chooseBrowser } from "../../browsers/choose.ts";
-import { profileProblem } from "../../browsers/profile.ts";
+import { profileProblem, storedProfiles } from "../../browsers/profile.ts";
 import { connectedProfiles } from "../../protocol/chrome-profiles.ts";
 import { asTillerError, type ErrorData, type Remedy, systemCode, TillerError } from "../../protocol/errors.ts";
 import { profileFolder } from "../../protocol/paths.ts";
@@ -69,7 +69,8 @@ const CHECKS: Record<string, Check> = {
   async profile(settings, { home, daemons }) {
     const name = profileOfDaemon(await daemons.current());
     if (!name) return { state: "off", detail: "this session uses none" };
-    const folder = forProfile(settings, name).userDataDir ?? profileFolder(home, name);
+    const folder =
+      forProfile(settings, name).userDataDir ?? storedProfiles(home).get(name)?.[0] ?? profileFolder(home, name);
     const fault = profileProblem(folder);
     if (fault) return problem(fault, "Correct its owner and permissions, or move it away");
     return ok(`${name} at ${folder}${existsSync(folder) ? "" : ", made at first use"}`);

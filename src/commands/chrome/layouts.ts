@@ -1,4 +1,5 @@
 // A saved layout keeps only the origin and path of each tab: queries and fragments hold searches and tokens.
+
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -9,6 +10,7 @@ import { chromeFolder } from "../../protocol/chrome-profiles.ts";
 import { TillerError } from "../../protocol/errors.ts";
 import { type ChromeWindow, GROUP_COLORS, WINDOW_STATES } from "../../protocol/extension.ts";
 import { makePrivateFolder } from "../../protocol/paths.ts";
+import { NAME } from "../../protocol/session-record.ts";
 import { count } from "../../protocol/text.ts";
 import { readJsonFile } from "../../settings/json-file.ts";
 import { inAnyTab, type SessionContext, sessionCommand } from "../define.ts";
@@ -30,7 +32,7 @@ const SavedWindow = z.strictObject({
 type SavedWindow = z.output<typeof SavedWindow>;
 
 const Layout = z.strictObject({ version: z.literal(1), windows: z.array(SavedWindow) });
-const Name = z.string().regex(/^\w[\w.-]{0,63}$/, "A name has up to 64 letters, digits, dots, dashes and underscores");
+const Name = z.string().regex(NAME, "A name has up to 64 letters, digits, dots, dashes and underscores");
 
 const layoutFile = (home: string, name: string): string => join(chromeFolder(home), "layouts", `${name}.json`);
 
