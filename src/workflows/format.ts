@@ -14,9 +14,18 @@ export const BROWSERS_OWN = /^(chrome|edge|devtools)[\w-]*:/;
 const Text = z.string().optional();
 export const Selectors = z.array(z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]));
 
+/** A fraction has to be in quotes, or 1.10 would be typed as 1.1. */
+const Value = z.union([z.string(), z.int().transform(String)], "Put the value in quotes");
+
+/** An element with no role goes by its tag, and some of those have a capital inside, as `foreignObject` does. */
+const Role = z
+  .string()
+  .trim()
+  .transform((role) => (/^[A-Z]/.test(role) ? role.toLowerCase() : role));
+
 const LocatorSchema = z
   .strictObject({
-    role: Text,
+    role: Role.optional(),
     name: Text,
     row: z.array(z.string()).min(1).optional(),
     section: Text,
@@ -49,10 +58,10 @@ export const StepSchema = z.looseObject({
 });
 
 export const WorkflowSchema = z.strictObject({
-  version: z.literal(1, "This Tiller reads version 1"),
+  version: z.literal(1, 'This Tiller reads version 1, written "version": 1'),
   description: Text,
   /** Each one's usual value, or null if it has to be given. */
-  parameters: z.record(z.string().regex(/^\w+$/), z.string().nullable()).default({}),
+  parameters: z.record(z.string().regex(/^\w+$/), Value.nullable()).default({}),
   /** The origin that each stored secret is typed into. */
   secrets: z.record(z.string(), z.string()).default({}),
   steps: z.array(StepSchema).max(MAX_STEPS),

@@ -15,7 +15,10 @@ const BUTTONS: Record<string, string> = { secondary: "right", auxiliary: "middle
 
 const FlowStep = z.looseObject({
   type: z.string(),
-  target: z.string().optional(),
+  target: z
+    .string()
+    .refine((tab) => tab === "main" || URL.canParse(tab), 'Write "main", or the address of another tab')
+    .optional(),
   frame: z.array(z.int().min(0)).optional(),
   selectors: Selectors.min(1).optional(),
   url: z.string().optional(),

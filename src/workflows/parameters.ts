@@ -10,7 +10,7 @@ export type Values = Map<string, string>;
 /** Plain text and parameters' names by turns, starting and ending with text. Other braces are text. */
 export function splitTemplate(text: string, names: Iterable<string>): string[] {
   const choices = [...names].join("|");
-  return choices ? text.split(new RegExp(`\\{\\{(${choices})\\}\\}`)) : [text];
+  return choices ? text.split(new RegExp(`\\{\\{ *(${choices}) *\\}\\}`)) : [text];
 }
 
 export function withValues(step: Step, values: Values): Step {

@@ -1,22 +1,37 @@
 // A project's workflows, in its `.tiller/workflows`.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type * as z from "zod";
+import * as z from "zod";
 import { writeOutput } from "../artifacts/artifacts.ts";
 import { FileAccess } from "../policy/files.ts";
 import { TillerError } from "../protocol/errors.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { didYouMean } from "../protocol/suggest.ts";
-import { readJsonFile } from "../settings/json-file.ts";
+import { checkJson, parseJsonFile } from "../settings/json-file.ts";
 import { type Workflow, WorkflowSchema } from "./format.ts";
 import { withImpliedParameters } from "./parameters.ts";
 
 export const NAME = /^\w[\w.-]{0,49}$/;
 const MAX_BYTES = 32 * 1024 * 1024;
 
+/** Enough to tell our format from the Recorder's, which people put in each other's place. */
+const Steps = z.object({ steps: z.array(z.looseObject({})) });
+
 export function readLimited<Schema extends z.ZodObject>(path: string, schema: Schema): z.output<Schema> {
-  if (statSync(path).size <= MAX_BYTES) return readJsonFile(path, schema, "file");
-  throw new TillerError({ code: "too-large", message: `${path} is over 32 MiB.`, remedy: { goal: "Split it" } });
+  if (statSync(path).size > MAX_BYTES)
+    throw new TillerError({ code: "too-large", message: `${path} is over 32 MiB.`, remedy: { goal: "Split it" } });
+  const content = parseJsonFile(path, "file");
+  const [first] = Steps.safeParse(content).data?.steps ?? [];
+  const isWorkflowWanted = "version" in schema.shape;
+  if (first?.type && !first.do && isWorkflowWanted) {
+    const remedy = { goal: "Convert it", command: "workflow import", input: { path, name: "NAME" } };
+    throw new TillerError({ code: "file", message: `${path} is in the format of Chrome's Recorder.`, remedy });
+  }
+  if (first?.do && !first.type && !isWorkflowWanted) {
+    const remedy = { goal: "Copy it into .tiller/workflows" };
+    throw new TillerError({ code: "file", message: `${path} is a workflow already.`, remedy });
+  }
+  return checkJson(path, content, schema, "file");
 }
 
 export const writeWorkflow = (path: string, workflow: Workflow): Promise<void> =>

@@ -134,6 +134,8 @@ test("workflows are listed, renamed and deleted, and a bad file is refused befor
   const open = { do: "open", url: site.url };
   await record("good", [open]);
   const bad = [
+    [{ title: "Sign in", steps: [{ type: "navigate", url: site.url }] }, /format of Chrome's Recorder/],
+    [{ version: 1, parameters: { price: 1.1 }, steps: [open] }, /parameters.price: Put the value in quotes/],
     [{ version: 2, steps: [] }, /reads version 1/],
     [{ version: 1, steps: [open, { do: "click", target: "@e4" }] }, /steps.1.target: A ref does not last/],
     [{ version: 1, steps: [open, { do: "clik" }] }, /Step 2 of bad: There is no command "clik"/],
@@ -152,6 +154,11 @@ test("workflows are listed, renamed and deleted, and a bad file is refused befor
   );
 
   assert.match((await call("workflow show", { name: "bad" })).text, /^who has to be set/);
+  await assert.rejects(call("workflow import", { path: fileOf("bad"), name: "x" }), { message: /a workflow already/ });
+  const edited = [open, { do: "fill", target: { role: " Textbox", name: "Email" }, text: "no. {{ count }}" }];
+  writeFileSync(fileOf("bad"), JSON.stringify({ version: 1, parameters: { count: 3 }, steps: edited }));
+  await call("workflow replay", { name: "bad" });
+  assert.equal((await call("eval", { expression: "email.value" })).data, "no. 3");
   const scrolls = ["down", "down", "up"].map((direction) => ({ do: "scroll", direction, amount: 100 }));
   writeFileSync(fileOf("bad"), JSON.stringify({ version: 1, steps: scrolls }));
   const { path } = (await call("workflow export", { name: "bad", format: "recorder" })).data;

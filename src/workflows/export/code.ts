@@ -18,8 +18,7 @@ const FAR = 1_000_000;
 
 export const literal = (value: unknown): string => harmless(JSON.stringify(value));
 export const pageOf = ({ tab = 1 }: Step): string => (tab === 1 ? "page" : `page${tab}`);
-export const variableFor = (kind: string, name: string): string =>
-  `TILLER_${kind}_${name.toUpperCase().replace(/\W/g, "_")}`;
+const variableFor = (kind: string, name: string): string => `TILLER_${kind}_${name.toUpperCase().replace(/\W/g, "_")}`;
 
 /** The keys of a chord, the held ones first. */
 export const keysOf = (chord: unknown): string[] =>
