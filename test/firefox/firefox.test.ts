@@ -109,6 +109,10 @@ test("TILLER_BROWSER beats a CHROME_PATH for Chromium, Firefox calls nobody, doe
   const [id] = /^\d+(?= POST)/m.exec(await say("network"));
   assert.match(await say("network", { id: Number(id) }), /"asked"[\s\S]*"answered"/);
 
+  await run("route", { pattern: "/api", responseHeader: "Access-Control-Allow-Origin: *", times: 1 });
+  const crossing = { expression: `fetch("${site.otherUrl}/api").then((r) => r.text(), () => "refused")`, quiet: true };
+  assert.deepEqual([await run("eval", crossing), await run("eval", crossing)], ["answered", "refused"]);
+
   await run("screenshot", { path: "whole.png", full: true });
   const { width, height, data } = PNG.sync.read(readFileSync(join(sandbox.workspace, "whole.png")));
   assert.deepEqual([width, height >= 2000, ...data.subarray(-4)], [1280, true, 255, 0, 0, 255]);

@@ -27,8 +27,10 @@ export function cdpSiteData({ root, session, browserContextId }: PageParts): Sit
       await session.send("Network.deleteCookies", { name, domain, path, ...partitionOf(cookie) });
     },
     async allowClipboard(origin) {
-      const permissions: Protocol.Browser.PermissionType[] = ["clipboardReadWrite", "clipboardSanitizedWrite"];
-      await root.send("Browser.grantPermissions", { origin, browserContextId, permissions });
+      // One by one: `Browser.grantPermissions` would deny the origin all that it does not list.
+      const grant = (name: string): Promise<unknown> =>
+        root.send("Browser.setPermission", { permission: { name }, setting: "granted", origin, browserContextId });
+      await Promise.all([grant("clipboard-read"), grant("clipboard-write")]);
     },
     async bypassServiceWorkers() {
       await session.send("Network.setBypassServiceWorker", { bypass: true });
