@@ -8,7 +8,7 @@ import { systemCode } from "../protocol/errors.ts";
 import { artifactFolder, makePrivateFolder } from "../protocol/paths.ts";
 
 /** Creates an empty file under a name that was free, so that two calls never get the same one. */
-export async function claimName(folder: string, wanted: string): Promise<string> {
+async function claimName(folder: string, wanted: string): Promise<string> {
   const { name, ext } = parse(sanitize(wanted, { replacement: "_" }).replace(/^\.+/, "_").slice(-150) || "download");
   for (let copy = 1; ; copy++) {
     const path = join(makePrivateFolder(folder), copy === 1 ? name + ext : `${name}-${copy}${ext}`);

@@ -1,13 +1,9 @@
 // Builds files in the page, where the browser will not take their paths.
 import type { FileInputApi } from "../../protocol/modules/file-input.ts";
+import { fromBase64 } from "./content/files.ts";
 
 const fileInput: FileInputApi = {
-  chunk(base64) {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    return new Blob([bytes]);
-  },
+  chunk: (base64) => new Blob([fromBase64(base64)]),
   assign(this: HTMLInputElement, files, ...chunks) {
     const transfer = new DataTransfer();
     for (const { name, from, to, ...facts } of files) transfer.items.add(new File(chunks.slice(from, to), name, facts));

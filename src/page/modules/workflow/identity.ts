@@ -45,13 +45,13 @@ export function ancestorsOf(core: Core, element: Element): Element[] {
 }
 
 /** Gives for each of them the ancestors that hold none of the others, from the inside out. */
-export function ownAncestors(core: Core, rivals: Element[]): (element: Element) => Element[] {
+function ownAncestors(core: Core, rivals: Element[]): (element: Element) => Element[] {
   const held = new Map<Element, number>();
   for (const above of rivals.flatMap((one) => ancestorsOf(core, one))) held.set(above, (held.get(above) ?? 0) + 1);
   return (element) => ancestorsOf(core, element).filter((above) => (held.get(above) ?? 0) <= 1);
 }
 
-export function textsAround(core: Core, element: Element, row: Element): string[] {
+function textsAround(core: Core, element: Element, row: Element): string[] {
   const [fixed, movable, held]: [string[], string[], string[]] = [[], [], []];
   const visit = (parent: Element, isMovable: boolean): void => {
     for (const child of core.drawnChildren(parent)) {
