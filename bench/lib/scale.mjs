@@ -63,7 +63,7 @@ const JOBS = [
     sizes: [200, 2000],
     async run({ send, time, size }) {
       const fetchAll = `for (let n = 1; n <= ${size}; n++) await (await fetch("/data.txt?" + n)).text()`;
-      const makeAndList = () => send("eval", fetchAll, "--timeout", "120000").then(() => send("network"));
+      const makeAndList = () => send("eval", fetchAll).then(() => send("network"));
       await time("make and list them", makeAndList, `data.txt?${size}`, 1);
       await time("network", () => send("network"), `data.txt?${size}`);
       await time("click afterwards", () => send("click", "button"), "Clicked");
@@ -74,7 +74,7 @@ const JOBS = [
     sizes: [20, 200],
     async run({ send, time, size }) {
       const steps = Array(size).fill("click button");
-      await time("batch", () => send("batch", ...steps, "--timeout", "120000"), `Clicked ${size} times`, 1);
+      await time("batch", () => send("batch", ...steps), `Clicked ${size} times`, 1);
     },
   },
 ];
@@ -82,7 +82,7 @@ const JOBS = [
 /** Runs work in a new daemon that has shown one small page. */
 async function withDaemon(url, work) {
   const instance = await startTool(TOOLS.tiller);
-  const send = (...words) => instance.driver.send(words);
+  const send = (...words) => instance.driver.send([...words, "--timeout", "60000"]);
   try {
     await send("open", url);
     return await work(send, daemonPid(instance.scratch));
@@ -98,13 +98,18 @@ function measureJob(job, size, url) {
     const atStart = megabytesOf(daemon);
     const time = async (label, work, expected, times = TIMES) => {
       const samples = [];
-      while (samples.length < times) {
-        const started = performance.now();
-        const answer = await work();
-        samples.push(performance.now() - started);
-        assertShows(answer, expected);
+      try {
+        while (samples.length < times) {
+          const started = performance.now();
+          const answer = await work();
+          samples.push(performance.now() - started);
+          assertShows(answer, expected);
+        }
+        figures.set(`${label}, ms`, median(samples));
+      } catch (error) {
+        console.error(`    ${label} failed: ${JSON.stringify(error.message.slice(0, 400))}`);
+        figures.set(`${label}, ms`, undefined);
       }
-      figures.set(`${label}, ms`, median(samples));
     };
     await job.run({ send, time, url, size });
     const atEnd = megabytesOf(daemon);
@@ -124,6 +129,8 @@ function measureIdle(url) {
   });
 }
 
+const cell = (figure) => (figure === undefined ? "**failed**" : whole(figure));
+
 export async function scaleReport() {
   if (process.platform !== "linux") return "Scale is measured only on Linux, where /proc gives memory and CPU time.";
   const grids = JOBS[0].sizes.map((rows) => [`/grid/${rows}`, gridPage(rows)]);
@@ -134,9 +141,9 @@ export async function scaleReport() {
       const [small, large] = await Array.fromAsync(job.sizes, (size) => measureJob(job, size, url));
       for (const [label, figure] of small) {
         // Less than one of either unit is noise.
-        const growth = figure < 1 ? "" : `${(large.get(label) / figure).toFixed(1)}×`;
+        const growth = figure >= 1 && large.get(label) ? `${(large.get(label) / figure).toFixed(1)}×` : "";
         const name = `${job.sizes.map(whole).join(" and ")} ${job.unit}`;
-        lines.push([name, label, whole(figure), whole(large.get(label)), growth]);
+        lines.push([name, label, cell(figure), cell(large.get(label)), growth]);
       }
     }
     const idle = await measureIdle(url);
