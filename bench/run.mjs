@@ -22,7 +22,7 @@ const REPORTS = {
 const ROWS = [...ROW_NAMES, ...Object.keys(REPORTS), COMMANDS_ROW];
 const CHOICES = { tools: TOOL_NAMES, pages: Object.keys(PAGES) };
 const DEFAULT_REPEATS = 5;
-const DEFAULT_LIMIT = "8";
+const DEFAULT_LIMIT = "10";
 
 const USAGE = `Usage: npm run bench -- [OPTIONS]
 

@@ -14,7 +14,8 @@ const numbered = (count, write) => Array.from({ length: count }, (_, index) => w
 export function gridPage(rows) {
   const row = (number) => `<tr><td><input type="checkbox" aria-label="Pick ${number}"><td>Item ${number}
     <td>${(number * 37) % 1000}<td><a href="/items/${number}">Details</a><td><button>Edit ${number}</button>`;
-  return `<title>Stock</title><h1>Stock</h1><table id="grid"><tr><th>Pick<th>Name<th>Count<th>More<th>Action
+  return `<title>Stock</title><h1>Stock</h1><table id="grid" style="table-layout: fixed; width: 800px">
+    <tr><th>Pick<th>Name<th>Count<th>More<th>Action
     ${numbered(rows, row)}</table><p>End of the stock list</p>`;
 }
 
@@ -60,7 +61,8 @@ async function startIssueList() {
 /**
  * `text` is in the page's own document, and `lastText` near the end of all that it shows. `ready` holds once a page
  * that builds itself after its load has done so. `without` names commands that make no sense there:
- * the page does not scroll, or its picture would be hundreds of screens tall.
+ * the page does not scroll, or its picture would be hundreds of screens tall. `costly` ones are timed only when
+ * `--commands` names them.
  */
 export const PAGES = {
   "git-init": { start: () => startGitManual("git-init.html"), text: "empty Git repository", lastText: "Last updated" },
@@ -77,6 +79,7 @@ export const PAGES = {
     lastText: "read file",
     ready: `document.querySelector(".red-ui-tab") && !document.querySelector("#red-ui-loading-progress").offsetHeight`,
     without: ["scroll", "screenshot-full"],
+    costly: ["reload"],
   },
   grid: {
     start: () => startPages({ "/": gridPage(10_000) }),
@@ -84,6 +87,7 @@ export const PAGES = {
     lastText: "End of the stock list",
     table: "#grid",
     without: ["screenshot-full", "pdf"],
+    costly: ["reload", "back"],
   },
   frames: { start: () => startPages(framesPages()), text: "Panels", lastText: "Panel 30 summary" },
 };

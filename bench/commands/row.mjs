@@ -38,8 +38,9 @@ export async function commandsReport({
   let site;
   try {
     for (const pageName of pages) {
-      const { start, without = [], ...facts } = PAGES[pageName];
-      const isDue = (name) => !COMMANDS[name].onePage || given.commands || pageName === pages[0];
+      const { start, without = [], costly = [], ...facts } = PAGES[pageName];
+      const isDue = (name) =>
+        given.commands || (COMMANDS[name].onePage ? pageName === pages[0] : !costly.includes(name));
       site = await start();
       const page = { ...facts, url: site.url, helperUrl: helper.url };
       for (const name of commands.filter((name) => isDue(name) && !without.includes(name))) {

@@ -13,6 +13,8 @@ import { startTool, stopTools } from "./tools.mjs";
 export const SCALE_ROW = "scale";
 
 const TIMES = 3;
+/** Work that has taken this long is not done again. */
+const ALLOWANCE_MS = 1500;
 /** Timers that the last command left, and V8's collection of an idle heap, are over by then. */
 const BEFORE_IDLE_MS = 10_000;
 const IDLE_MS = 5000;
@@ -37,7 +39,7 @@ const JOBS = [
   },
   {
     unit: "tabs",
-    sizes: [3, 30],
+    sizes: [2, 20],
     async run({ send, time, url, size }) {
       const openAll = async () => {
         for (let tab = 2; tab <= size; tab++) await send("tab", "new", url, "--quiet");
@@ -71,7 +73,7 @@ const JOBS = [
   },
   {
     unit: "steps",
-    sizes: [20, 200],
+    sizes: [10, 100],
     async run({ send, time, size }) {
       const steps = Array(size).fill("click button");
       await time("batch", () => send("batch", ...steps), `Clicked ${size} times`, 1);
@@ -99,7 +101,7 @@ function measureJob(job, size, url) {
     const time = async (label, work, expected, times = TIMES) => {
       const samples = [];
       try {
-        while (samples.length < times) {
+        while (samples.length < times && samples.reduce((sum, ms) => sum + ms, 0) < ALLOWANCE_MS) {
           const started = performance.now();
           const answer = await work();
           samples.push(performance.now() - started);
