@@ -7,7 +7,7 @@ import { processesIn } from "../lib/memory.mjs";
 import { assertShows } from "../lib/pages.mjs";
 import { startTool } from "../lib/tools.mjs";
 import { asText } from "../lib/trials.mjs";
-import { addControls, CONTROLS, selectorOf, whenTrue } from "./controls.mjs";
+import { addControls, CONTROLS, isAtPage, selectorOf, whenTrue } from "./controls.mjs";
 import { COMMANDS } from "./table.mjs";
 
 /** For all that is not timed, during which the other tools are getting ready too. */
@@ -52,7 +52,9 @@ export class Contestant {
     if (this.#loaded === page) return;
     this.#refs = undefined;
     this.#unopened.add(page);
-    await untimed(this.#newTrial(page).run("open"));
+    // A tool that gives up on a slow load is marked down at `open`, and can still do the rest.
+    const opening = this.#newTrial(page).run("open");
+    await untimed(opening).catch(() => untimed(this.#assert(whenTrue(isAtPage({ page })))));
     this.#unopened.delete(page);
     this.#loaded = page;
   }

@@ -13,6 +13,8 @@ export const CONTROLS = {
 
 export const selectorOf = (key) => `#bench-${key}`;
 
+export const isAtPage = ({ page }) => `location.href.startsWith("${page.url}") && document.readyState === "complete"`;
+
 export const whenTrue = (condition) =>
   `new Promise(function poll(resolve) { (${condition}) ? resolve(true) : setTimeout(poll, 5, resolve); })`;
 

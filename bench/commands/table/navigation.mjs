@@ -1,14 +1,12 @@
 // Moving between pages and tabs. Each leaves the tool at the page, with one tab.
 import assert from "node:assert/strict";
 import { assertShows } from "../../lib/pages.mjs";
-import { whenTrue } from "../controls.mjs";
+import { isAtPage, whenTrue } from "../controls.mjs";
 import { playwrightScript } from "../tools.mjs";
 
-const IS_LOADED = `document.readyState === "complete"`;
 const elsewhere = ({ page }) => `${page.helperUrl}/elsewhere`;
 const urlOf = ({ page, url = page.url }) => url;
 const leave = (trial) => trial.run("open", { url: elsewhere(trial) });
-const isAtPage = ({ page }) => `location.href.startsWith("${page.url}") && ${IS_LOADED}`;
 const isNewlyAtPage = (trial) => `${isAtPage(trial)} && !window.bench`;
 
 /** Notes the last id that the tool's list has before the new tab's address: `t2`, or a number that starts a line. */
@@ -85,7 +83,7 @@ export const NAVIGATION = {
     tiller: () => ["back", "--quiet"],
     agentBrowser: () => ["back"],
     // It answers before the page has loaded.
-    playwright: () => [["navigate_back"], playwrightScript(whenTrue(IS_LOADED))],
+    playwright: (trial) => [["navigate_back"], playwrightScript(whenTrue(isAtPage(trial)))],
     devtools: () => ["navigate_page", { type: "back" }],
     holds: isAtPage,
   },
