@@ -62,7 +62,7 @@ const JOBS = [
   },
   {
     unit: "requests",
-    sizes: [200, 2000],
+    sizes: [100, 1000],
     async run({ send, time, size }) {
       const fetchAll = `for (let n = 1; n <= ${size}; n++) await (await fetch("/data.txt?" + n)).text()`;
       const makeAndList = () => send("eval", fetchAll).then(() => send("network"));
@@ -115,7 +115,7 @@ function measureJob(job, size, url) {
     };
     await job.run({ send, time, url, size });
     const atEnd = megabytesOf(daemon);
-    return figures.set("daemon, MB", atEnd).set("of that, added by the job, MB", atEnd - atStart);
+    return figures.set("daemon, MB", atEnd).set("of that, added by the job, MB", Math.max(0, atEnd - atStart));
   });
 }
 

@@ -162,6 +162,17 @@ const ON_ONE_PAGE = {
     agentBrowser: ({ path }) => [["trace_start"], ["trace_stop", { path }]],
     file: holding("json", "traceEvents"),
   },
+  record: {
+    tiller: ({ path }) => [
+      ["record", "start", path],
+      ["record", "stop"],
+    ],
+    file: holding("webm", "webm"),
+  },
+  diff: {
+    tiller: ({ page }) => ["diff", page.url, `${page.helperUrl}/elsewhere`, "--all", "--threshold", "100"],
+    shows: () => "Another page",
+  },
   status: { tiller: () => ["status"], shows: () => "bench" },
   sessions: { tiller: () => ["sessions"], shows: () => "bench" },
 };
