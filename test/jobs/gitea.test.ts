@@ -43,7 +43,7 @@ test("Gitea", { skip: skipWithoutGitea }, async (t) => {
     });
     const { call, assertWithin } = startJob(t, sandbox);
 
-    await call("open", `${url}/${user}/log/_edit/main/tack.py`, "--quiet");
+    await call("open", `${url}/${user}/log/_edit/main/tack.py`, "--quiet", "--until", "def old", "--timeout", "60000");
     const form = await call("find", "--regex", "editor|commit changes");
     await call(
       "batch",
