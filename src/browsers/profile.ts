@@ -8,8 +8,12 @@ import { makePrivateFolder, profileFolder, shortHash } from "../protocol/paths.t
 import { isRunning } from "../protocol/processes.ts";
 import { NAME } from "../protocol/session-record.ts";
 
-/** "Continue where you left off" is the one setting under which session cookies outlive the last window. */
-const KEEP_SESSION_COOKIES = { session: { restore_on_startup: 1 } };
+const FIRST_PREFERENCES = {
+  // "Continue where you left off" is the one setting under which session cookies outlive the last window.
+  session: { restore_on_startup: 1 },
+  // The profile's password store has a fixed key, so the browser must not offer to keep passwords in it.
+  credentials_enable_service: false,
+};
 /** Whether each is a folder. */
 const NEEDED_PARTS = {
   ".": true,
@@ -44,7 +48,7 @@ export async function prepareProfile(home: string, profile: string): Promise<str
   const folder = profileFolder(home, profile);
   const inner = makePrivateFolder(join(folder, "Default"));
   const preferences = join(inner, "Preferences");
-  if (!existsSync(preferences)) await writeFileAtomic(preferences, JSON.stringify(KEEP_SESSION_COOKIES));
+  if (!existsSync(preferences)) await writeFileAtomic(preferences, JSON.stringify(FIRST_PREFERENCES));
   // That setting would also load the last run's tabs again, unasked.
   await removeFolder(join(inner, "Sessions"));
   return folder;

@@ -7,6 +7,8 @@ import { type ErrorData, systemCode, TillerError } from "../protocol/errors.ts";
 import { type Environment, logFile, makePrivateFolder } from "../protocol/paths.ts";
 
 const MAX_LOG_BYTES = 1_000_000;
+/** Left to itself, a busy daemon grows this part of its heap by over 100 MB that hold only garbage. */
+const YOUNG_HEAP = "--max-semi-space-size=8";
 
 /** Resolves once a daemon of that name is listening, whether this one or a rival. */
 export function startDaemon(home: string, name: string, env: Environment, node: string): Promise<void> {
@@ -14,7 +16,7 @@ export function startDaemon(home: string, name: string, env: Environment, node: 
   makePrivateFolder(dirname(logPath));
   const log = openSync(logPath, "a", 0o600);
   if (fstatSync(log).size > MAX_LOG_BYTES) ftruncateSync(log);
-  const child = spawn(node, [builtFile("daemon.js"), name], {
+  const child = spawn(node, [YOUNG_HEAP, builtFile("daemon.js"), name], {
     cwd: home,
     env: { ...env, TILLER_HOME: home },
     detached: true,

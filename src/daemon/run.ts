@@ -9,10 +9,10 @@ import { thisBuild } from "../protocol/build.ts";
 import { asTillerError, TillerError } from "../protocol/errors.ts";
 import type { Answer, Approval, ApprovalRequest, Caller, Image } from "../protocol/messages.ts";
 import { type Spell, speller } from "../protocol/spelling.ts";
-import { seconds } from "../protocol/text.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
+import { unlessAborted } from "../protocol/time.ts";
 import { describeHappening } from "../tab/happenings.ts";
 import { Operation } from "../tab/operation.ts";
+import { whenFree } from "../tab/queue.ts";
 import { lateChanges } from "../tab/report.ts";
 import type { Tab } from "../tab/tab.ts";
 import { Turn } from "../tab/turn.ts";
@@ -22,7 +22,6 @@ import { Guard } from "./guard.ts";
 import type { Session } from "./session.ts";
 
 export const COMMANDS: (PageCommand | SessionCommand)[] = Object.values(daemonFamilies).flat();
-const QUEUE_LIMIT_MS = 30_000;
 
 /** One call from a client. */
 export interface Call {
@@ -140,10 +139,7 @@ export class Run {
       ? await unlessAborted(signal, session.tabs.currentOrNew())
       : session.tabs.requireCurrent();
 
-    const { ready, leave } = tab.enqueue();
-    try {
-      const isOurTurn = ready.then(() => true);
-      if (!(await unlessAborted(signal, within(QUEUE_LIMIT_MS, isOurTurn)))) throw keptBusy(tab);
+    return whenFree(tab, signal, async () => {
       guard.takeOver(tab);
       const context = this.#contextFor(command, valid, guard);
       const turn = new Turn(tab, context.operation);
@@ -152,12 +148,10 @@ export class Run {
       this.#tellNews(command.name === "dialog" || tab.dialog !== undefined);
       const work = () => this.#withinBounds(tab, guard, () => command.run(valid.input, { ...context, turn }));
       const recording = recordingOf(session.tabs);
-      if (!recording) return await work();
+      if (!recording) return work();
       const hasFailed = (data: unknown): boolean => command.failure?.(data) !== undefined;
-      return await recordCommand(recording, { name: command.name, input: valid.input, turn, caller, work, hasFailed });
-    } finally {
-      leave();
-    }
+      return recordCommand(recording, { name: command.name, input: valid.input, turn, caller, work, hasFailed });
+    });
   }
 
   /** If the tab ends up out of bounds, that refusal takes the place of all that the command learned there. */
@@ -214,14 +208,6 @@ export class Run {
       closeSession: () => session.close(),
     };
   }
-}
-
-function keptBusy({ id }: Tab): TillerError {
-  return new TillerError({
-    code: "timeout",
-    message: `Another command has kept ${id} busy for ${seconds(QUEUE_LIMIT_MS)}.`,
-    remedy: { goal: "Let it finish, or use another tab", command: "tab new" },
-  });
 }
 
 function explain(thrown: unknown): TillerError {

@@ -107,7 +107,8 @@ export interface KeyInput {
 
 export type Verdict =
   | { action: "block" }
-  | { action: "continue"; headers: Record<string, string> }
+  /** `responseHeaders` are set on the server's response. An empty value takes one away. */
+  | { action: "continue"; headers: Record<string, string>; responseHeaders?: Record<string, string> }
   | { action: "respond"; status: number; headers: Record<string, string>; body: string | Uint8Array };
 
 export interface Interceptor {

@@ -2,9 +2,6 @@ import type { Interceptor, Verdict } from "./driver.ts";
 
 type Request = Parameters<NonNullable<Interceptor["decide"]>>[0];
 
-/** With `continue`, a verdict may also set headers of the server's response. An empty value takes one away. */
-export type Ruling = Verdict & { responseHeaders?: Record<string, string> };
-
 /** The headers with those changes, whose names are in lower case. The others stay as they are, repeats included. */
 export function amended<Header extends { name: string }>(
   headers: Header[],
@@ -19,7 +16,7 @@ export const matching = (interceptors: Iterable<Interceptor>, url: string): Inte
   [...interceptors].filter(({ prefix }) => url.startsWith(prefix));
 
 /** The last verdict counts, but a refusal beats every other, so that no rule can open what another has closed. */
-export async function verdictOn(request: Request, interceptors: Iterable<Interceptor>): Promise<Ruling | undefined> {
+export async function verdictOn(request: Request, interceptors: Iterable<Interceptor>): Promise<Verdict | undefined> {
   const verdicts = await Promise.all(matching(interceptors, request.url).map(({ decide }) => decide?.(request)));
   return verdicts.find((verdict) => verdict?.action === "block") ?? verdicts.findLast(Boolean);
 }

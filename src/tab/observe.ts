@@ -136,7 +136,7 @@ async function awaitText(turn: Turn, text: string): Promise<boolean> {
   return (await turn.poll(turn.operation.deadline, async () => (await showsText(turn, text)) || undefined)) ?? false;
 }
 
-export function neverCame(text: string): TillerError {
+function neverCame(text: string): TillerError {
   const remedy = { goal: "Wait longer", command: "wait", input: { text, timeout: 30_000 } };
   return new TillerError({ code: "timeout", message: `The text ${quote(text)} did not appear in time.`, remedy });
 }

@@ -233,7 +233,7 @@ export function unlessGone<Value>(promise: Promise<Value>): Promise<Value | unde
   return promise.catch((error: unknown) => (error instanceof DocumentGone ? undefined : Promise.reject(error)));
 }
 
-export function notAnswering({ activity, id }: Tab): TillerError {
+function notAnswering({ activity, id }: Tab): TillerError {
   if (activity.isLeaving) {
     const message = `Tab ${id} is still waiting for ${showUrl(activity.destination ?? "its next page")}.`;
     return new TillerError({

@@ -1,9 +1,11 @@
 // A session's recording so far, kept on disk so that a crash does not lose it.
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { makePrivateFolder, shortHash } from "../protocol/paths.ts";
+import { isRunning } from "../protocol/processes.ts";
 import { readJsonFile } from "../settings/json-file.ts";
 import { WorkflowSchema } from "./format.ts";
 
@@ -37,9 +39,5 @@ export function removeDraft(home: string, session: string): void {
 }
 
 export function isInterrupted({ pid }: Draft): boolean {
-  try {
-    return pid === undefined || !process.kill(pid, 0);
-  } catch {
-    return true;
-  }
+  return !isRunning(pid ?? 0);
 }

@@ -1,14 +1,16 @@
 // Runs a workflow's steps as commands, each through policy like any other.
 import { resolve as resolvePath } from "node:path";
+import { untilHandedBack } from "../policy/held-sessions.ts";
 import { hasCode, TillerError } from "../protocol/errors.ts";
 import type { Answer, Caller } from "../protocol/messages.ts";
 import { unlessAborted, within } from "../protocol/time.ts";
 import { ELEMENT_PATIENCE_MS } from "../tab/locate.ts";
-import { Operation } from "../tab/operation.ts";
+import type { Operation } from "../tab/operation.ts";
+import { takingTimedTurn } from "../tab/queue.ts";
 import type { Report } from "../tab/report.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
-import { Turn } from "../tab/turn.ts";
+import type { Turn } from "../tab/turn.ts";
 import { inputOf, LOCATOR_KEYS, type Step } from "./format.ts";
 import { checkOutcome, checkQuestion, resolve } from "./resolve.ts";
 
@@ -19,6 +21,7 @@ export interface Stage {
   tabs: TabSet;
   caller: Caller;
   operation: Operation;
+  progress(message: string): void;
   step(command: string, input: unknown): Promise<Answer>;
 }
 
@@ -82,6 +85,7 @@ export class Replay {
   }
 
   async #run(command: string, input: object): Promise<Answer> {
+    await this.#yieldToPerson();
     const answer = await this.#stage.step(command, { quiet: true, timeout: this.#stage.operation.timeout, ...input });
     if (answer.ok) return answer;
     throw new TillerError(answer.error);
@@ -137,18 +141,18 @@ export class Replay {
   }
 
   async #onPage<Value>(work: (turn: Turn) => Promise<Value>): Promise<Value> {
-    const { signal, timeout } = this.#stage.operation;
+    await this.#yieldToPerson();
     const tab = this.#stage.tabs.requireCurrent();
-    const operation = new Operation(signal, timeout);
-    const { ready, leave } = tab.enqueue();
-    try {
-      await unlessAborted(operation.signal, ready);
+    return takingTimedTurn(tab, this.#stage.operation, (turn) => {
       tab.services.gate()?.requireTab(tab);
-      return await work(new Turn(tab, operation));
-    } finally {
-      leave();
-      operation.end();
-    }
+      return work(turn);
+    });
+  }
+
+  #yieldToPerson(): Promise<void> {
+    const { tabs, operation, progress } = this.#stage;
+    const remedy = { goal: "Resume it when they have" };
+    return untilHandedBack(tabs, { signal: operation.signal, timeout: operation.timeout, progress, remedy });
   }
 }
 

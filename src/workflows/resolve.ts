@@ -1,6 +1,7 @@
 // Looking at the page on a replay's behalf: finding a step's elements, and checking what it brought about.
 import { hasCode, TillerError } from "../protocol/errors.ts";
-import { type Found, fitsPattern, type Latitude, type Locator, WORKFLOW } from "../protocol/modules/workflow.ts";
+import { fitsPattern } from "../protocol/modules/pattern.ts";
+import { type Found, type Latitude, type Locator, WORKFLOW } from "../protocol/modules/workflow.ts";
 import { clip, count, quote } from "../protocol/text.ts";
 import type { Frame, Handle } from "../tab/frame.ts";
 import { showUrl } from "../tab/happenings.ts";

@@ -47,7 +47,8 @@ export async function gather<Entry>(
     const ids = inScope.flatMap((index) => (top.lines[index] ? itemsOf(top.lines[index]) : []).map(({ id }) => id));
     inner = inner.filter(([id]) => ids.includes(id));
   }
-  const frames = inner.flatMap(([, child]) => child.family()).filter(({ stuck }) => !stuck);
+  const answering = await turn.answeringFrames();
+  const frames = inner.flatMap(([, child]) => child.family()).filter((frame) => answering.includes(frame));
   const from = async (frame: Frame, id: NodeId | null): Promise<(Entry & { frame: Frame })[]> =>
     (await turn.wait(ask(frame, id))).map((entry) => ({ ...entry, frame }));
   const answers = await Promise.all([

@@ -31,7 +31,7 @@ export const audit = pageCommand({
     const scope = target && (await locate(turn, target));
     const perRule = all ? MAX_PER_RULE : SHOWN_PER_RULE;
     const byRule = new Map<string, Reported>();
-    for (const frame of scope ? [scope.frame] : turn.tab.view.frames) {
+    for (const frame of scope ? [scope.frame] : await turn.answeringFrames()) {
       const running = turn.wait(
         frame.document.module(auditModule).run({ isFrame: Boolean(frame.owner), within: scope?.item.id, perRule }),
       );

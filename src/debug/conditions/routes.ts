@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isLoopback } from "../../browsers/endpoint-http.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
 import type { Interceptor, Verdict } from "../../drivers/driver.ts";
-import type { Ruling } from "../../drivers/verdict.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { matchesUrl } from "./pattern.ts";
 
@@ -124,12 +123,12 @@ function permitPreflight(asked: HeaderMap, method: string): Verdict {
 const withoutEmpty = (headers: HeaderMap): HeaderMap =>
   Object.fromEntries(Object.entries(headers).filter(([, value]) => value !== ""));
 
-function passOn({ responseHeaders }: Route, headers: HeaderMap, isChanged: boolean): Ruling | undefined {
+function passOn({ responseHeaders }: Route, headers: HeaderMap, isChanged: boolean): Verdict | undefined {
   if (Object.keys(responseHeaders).length > 0) return { action: "continue", headers, responseHeaders };
   return isChanged ? { action: "continue", headers } : undefined;
 }
 
-function verdictOf(route: Route, asked: HeaderMap): Ruling | undefined {
+function verdictOf(route: Route, asked: HeaderMap): Verdict | undefined {
   const { block, mock, redirect, headers, responseHeaders } = route;
   const over = (base: HeaderMap): HeaderMap => withoutEmpty({ ...base, ...headers, ...responseHeaders });
   const own = { ...corsFor(asked), "cache-control": "no-store" };

@@ -20,7 +20,7 @@ export async function checkLayout(turn: Turn, all = false): Promise<LayoutReport
   const { width, pageWidth, ...own } = await check(main);
   const found = own.faults.map((fault) => ({ frame: main, fault }));
   let { omitted } = own;
-  for (const frame of turn.tab.view.frames.filter(({ owner }) => owner)) {
+  for (const frame of (await turn.answeringFrames()).filter(({ owner }) => owner)) {
     const inner = await unlessGone(check(frame));
     found.push(...(inner?.faults ?? []).map((fault) => ({ frame, fault })));
     omitted += inner?.omitted ?? 0;

@@ -24,7 +24,7 @@ export interface Shot {
 
 export async function takeShot(turn: Turn, full: boolean, maskTargets: string[]): Promise<Shot> {
   const main = await turn.look({ extent: "if-stirred" });
-  const modules = turn.tab.view.frames.map(({ document }) => document.module(layoutModule));
+  const modules = (await turn.answeringFrames()).map(({ document }) => document.module(layoutModule));
   try {
     await turn.wait(Promise.all(modules.map((module) => unlessGone(module.still()))));
     await turn.call(main, "stir");

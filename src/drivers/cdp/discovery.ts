@@ -26,7 +26,7 @@ export class Discovery {
   #adoptions = 0;
   readonly #session: CdpSession;
   readonly #documents: () => Promise<Discoverer[]>;
-  readonly #known = new WeakMap<Discoverer, Known>();
+  readonly #known = new WeakMap<Discoverer, Promise<Known>>();
   #running: Promise<void> | undefined;
   /** How many nodes were out of the script's reach even after the last search for closed roots. */
   #unreachable = 0;
@@ -91,11 +91,12 @@ export class Discovery {
     await this.#stateOf(document);
   }
 
-  async #stateOf(document: Discoverer): Promise<Known> {
-    const state = this.#known.get(document) ?? {
-      rootId: await this.#inPageWorld((await document.invoke("root", [], false)).objectId),
-      adopted: new Set(),
+  #stateOf(document: Discoverer): Promise<Known> {
+    const learn = async (): Promise<Known> => {
+      const { objectId } = await document.invoke("root", [], false);
+      return { rootId: await this.#inPageWorld(objectId), adopted: new Set() };
     };
+    const state = this.#known.get(document) ?? learn();
     this.#known.set(document, state);
     return state;
   }

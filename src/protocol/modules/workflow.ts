@@ -88,5 +88,3 @@ export interface WorkflowApi {
 }
 
 export const WORKFLOW: PageModule<WorkflowApi> = { name: "workflow" };
-
-export { fitsPattern } from "./pattern.ts";
