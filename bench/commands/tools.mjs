@@ -111,11 +111,11 @@ export const TOOLS = {
   tiller: tiller("Library", (_, send) => ({ send })),
   "agent-browser-cli": agentBrowserBy("CLI"),
   "agent-browser-mcp": agentBrowserBy("MCP"),
+  // Selectors are faster for it than refs, on a large page by many seconds.
   "playwright-mcp": {
     product: "Playwright MCP",
     dialect: "playwright",
     via: "MCP",
-    refPattern: /ref=(\w+)/,
     start: playwright,
   },
   "chrome-devtools-mcp": {

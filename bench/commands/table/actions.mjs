@@ -144,7 +144,7 @@ export const ACTIONS = {
       return ["batch", { commands, bail: true }, ["batch", "--bail", ...commands.map((words) => words.join(" "))]];
     },
     playwright({ at, word }) {
-      const find = (key) => `await page.locator("aria-ref=${at(key)}")`;
+      const find = (key) => `await page.locator("${at(key)}")`;
       const steps = `${find("field")}.fill("${word}"); ${find("agree")}.check(); ${find("save")}.click();`;
       return ["run_code_unsafe", { code: `async (page) => { ${steps} }` }];
     },
