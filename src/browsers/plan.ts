@@ -76,7 +76,7 @@ function claim(folder: string): boolean {
   return existsSync(mark);
 }
 
-function planProxy(given: Settings["proxy"], cage: string | undefined): ProxyPlan | undefined {
+export function planProxy(given: Settings["proxy"], cage: string | undefined): ProxyPlan | undefined {
   const refuse = (message: string, goal: string): TillerError =>
     new TillerError({ code: "bad-config", message, remedy: { goal } });
   if (cage && given) throw refuse("The URL cage is the browser's proxy, so proxy cannot be set too.", "Remove one");

@@ -4,6 +4,7 @@ import { TillerError, usageError } from "../../protocol/errors.ts";
 import { clip, count, quote } from "../../protocol/text.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { type PageContext, pageCommand } from "../define.ts";
+import { dispatcherFor } from "./dispatcher.ts";
 import { cookiesFor, toOrigin, toWebUrl } from "./shared.ts";
 
 const MAX_BODY_MIB = 10;
@@ -47,10 +48,10 @@ export const requests = [
     async run(input, context) {
       const { signal } = context.operation;
       const request = await prepare(input, context);
-      if (context.settings.proxy) context.notify("! request connects directly, and not through the proxy");
+      const dispatcher = await dispatcherFor(new URL(request.url), context.settings);
       try {
         context.operation.inputSent = !["GET", "HEAD"].includes(request.method);
-        const response = await fetch(request, { signal });
+        const response = await fetch(request, { signal, dispatcher });
         const headers = { ...Object.fromEntries(response.headers) };
         if (headers["set-cookie"]) headers["set-cookie"] = response.headers.getSetCookie().join("\n");
         context.turn.tab.services.secrets.addFromHeaders(headers);
@@ -68,6 +69,8 @@ export const requests = [
           message: `Cannot reach ${showUrl(request.url)}: ${code ?? message}.`,
           remedy,
         });
+      } finally {
+        void dispatcher?.destroy();
       }
     },
     render: ({ status, headers, bytes, body }) =>
