@@ -8,6 +8,8 @@ import { RUNS_SCRIPTS } from "./watch.ts";
 
 const PRESS_EVENTS = [
   "pointerdown",
+  "touchstart",
+  "touchend",
   "mousedown",
   "pointerup",
   "mouseup",

@@ -37,7 +37,7 @@ const METHODS: Record<Reach, Record<string, string>> = {
       "clearDeviceMetricsOverride clearGeolocationOverride setCPUThrottlingRate setDeviceMetricsOverride setEmulatedMedia " +
       "setGeolocationOverride setLocaleOverride setTimezoneOverride setTouchEmulationEnabled setUserAgentOverride",
     Fetch: "fulfillRequest",
-    Input: "dispatchKeyEvent dispatchMouseEvent insertText",
+    Input: "dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText",
     Network:
       "deleteCookies emulateNetworkConditions getCookies getRequestPostData setBypassServiceWorker setCacheDisabled setCookie",
     Page:

@@ -45,6 +45,12 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
     ]);
     const hasLanded = await guarded(turn, handle, async () => {
       if (!(await turn.leadUp("nothing was clicked", () => arrive(turn, aimed)))) return false;
+      const { tap } = turn.tab.page;
+      if (tap && button === "left" && count === 1 && !modifiers?.length) {
+        trackPointer(turn.tab, clicks.flat());
+        await turn.send(() => tap(point));
+        return true;
+      }
       // A lone move waits for the next frame; sent with the press, it does not.
       await sendMouse(turn, [{ type: "move", point, modifiers }, ...clicks.flat()]);
       return true;

@@ -264,3 +264,21 @@ test("scroll says where it is, and find hunts through a virtual list and a feed"
   assert.match(await say("find", { text: "^Row 3$", regex: true, scroll: true, timeout: 30_000 }), /^"Row 3"/);
   assert.match(await say("find", { text: "Post 3", scroll: true, within: "#feed", timeout: 30_000 }), /^"Post 3"/);
 });
+
+test("on an emulated phone a click is a tap, in a frame too", { skip: onFirefox() }, async (t) => {
+  const { say, run, evaluate } = await openPage(
+    t,
+    `<meta name="viewport" content="width=device-width"><button>Go</button><iframe src="{{other}}/inner"></iframe>${HEAR_FRAMES}
+    <script>var got = []; for (const type of ["touchstart", "touchend", "click"]) addEventListener(type, (e) => {
+      got.push(e.pointerType ?? type); heard.textContent = got.length })</script>`,
+    { "/inner": `<button ontouchend="top.postMessage('touch', '*')">Inner</button>` },
+  );
+
+  await run("emulate", { device: "iPhone 15" });
+  assert.match(await say("click", { target: "text=Go" }), /^\+ "3"$/m);
+  await run("click", { target: "text=Inner", until: "got touch" });
+  await run("emulate reset");
+  await run("click", { target: "text=Go" });
+
+  assert.deepEqual(await evaluate("got"), ["touchstart", "touchend", "touch", "mouse"]);
+});

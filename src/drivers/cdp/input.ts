@@ -1,3 +1,4 @@
+import type { Point } from "../../protocol/page.ts";
 import type { KeyInput, Modifier, MouseButton, MouseInput } from "../driver.ts";
 import type { CdpSession } from "./connection.ts";
 
@@ -42,6 +43,13 @@ export class CdpInput {
         });
       }),
     );
+  }
+
+  async tap(point: Point): Promise<void> {
+    await Promise.all([
+      this.#session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [point] }),
+      this.#session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] }),
+    ]);
   }
 
   async keys(inputs: KeyInput[]): Promise<void> {

@@ -20,7 +20,7 @@ import { watchConsole } from "./console.ts";
 import { cdpExporter } from "./exporter.ts";
 import { Frames } from "./frames.ts";
 import { CdpInput } from "./input.ts";
-import { emulatedPixelRatio } from "./inspector/emulation.ts";
+import { emulatedPixelRatio, emulatesTouch } from "./inspector/emulation.ts";
 import { cdpInspector } from "./inspector.ts";
 import { Interception } from "./interception.ts";
 import { NetworkWatcher } from "./network.ts";
@@ -213,6 +213,14 @@ export class CdpPage implements PageDriver {
   mouse(inputs: MouseInput[]): Promise<void> {
     this.#drive();
     return this.#input.mouse(inputs);
+  }
+
+  get tap(): PageDriver["tap"] {
+    if (!emulatesTouch(this.#session)) return undefined;
+    return (point) => {
+      this.#drive();
+      return this.#input.tap(point);
+    };
   }
 
   keys(inputs: KeyInput[]): Promise<void> {

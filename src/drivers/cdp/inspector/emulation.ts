@@ -10,16 +10,18 @@ interface Setting {
   apply(session: CdpSession, emulation: Emulation, parts: PageParts): Promise<unknown>;
 }
 
-const pixelRatios = new WeakMap<CdpSession, number>();
+const screens = new WeakMap<CdpSession, Emulation["screen"]>();
 
-export const emulatedPixelRatio = (session: CdpSession): number => pixelRatios.get(session) ?? 1;
+export const emulatedPixelRatio = (session: CdpSession): number => screens.get(session)?.scale ?? 1;
+
+export const emulatesTouch = (session: CdpSession): boolean => screens.get(session)?.touch ?? false;
 
 const SETTINGS: Setting[] = [
   {
     reads: ["screen"],
     pageOnly: true,
     apply(session, { screen }, { viewport }) {
-      pixelRatios.set(session, screen?.scale ?? 1);
+      screens.set(session, screen);
       const size = screen ?? viewport;
       if (!size) return session.send("Emulation.clearDeviceMetricsOverride");
       const { width, height } = size;
