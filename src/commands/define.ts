@@ -147,7 +147,7 @@ export function localCommand<Name extends string, Input extends z.ZodObject, Dat
   return { ...command, scope: "local" };
 }
 
-const Until = { until: z.string().min(1).optional().describe("Also wait for this text to appear.") };
+export const Until = { until: z.string().min(1).optional().describe("Also wait for this text to appear.") };
 
 type ActionInput<Shape extends z.ZodRawShape> = z.ZodObject<Shape & typeof Until, z.core.$strict>;
 

@@ -5,14 +5,14 @@ import { clip, quote } from "../protocol/text.ts";
 import { observe } from "../tab/observe.ts";
 import { renderReport } from "../tab/report.ts";
 import type { Turn } from "../tab/turn.ts";
-import { pageCommand, toAct } from "./define.ts";
+import { pageCommand, toAct, Until } from "./define.ts";
 
 export const evaluate = pageCommand({
   name: "eval",
   summary: "Run JavaScript in the page and give its value as JSON. Promises are awaited.",
   input: z.strictObject({
     expression: z.string().min(1).describe("An expression, statements, or a function to call."),
-    until: z.string().min(1).optional().describe("Also wait for this text to appear."),
+    ...Until,
   }),
   positionals: ["expression"],
   stdin: "expression",

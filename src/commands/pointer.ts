@@ -75,7 +75,10 @@ export const pointer = [
     input: { target: Target, offset: Offset },
     positionals: ["target"],
     examples: ["hover 'link \"Products\"'"],
-    act: async ({ target, offset }, { turn }) => outcomeOf(turn, target, await hover(turn, target, offset)),
+    act: async ({ target, offset }, { turn }) => ({
+      ...outcomeOf(turn, target, await hover(turn, target, offset)),
+      isCasual: true,
+    }),
   }),
   action({
     name: "drag",

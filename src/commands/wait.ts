@@ -27,7 +27,7 @@ const Input = z.strictObject({
 });
 
 interface Condition {
-  holds(): Promise<boolean>;
+  holds(isRetry: boolean): Promise<boolean>;
   complaint(): string;
 }
 
@@ -50,8 +50,8 @@ export const wait = pageCommand({
       });
     }
     let unmet: Condition | undefined = conditions[0];
-    await turn.poll(turn.operation.deadline, async () => {
-      for (unmet of conditions) if (!(await unmet.holds())) return undefined;
+    await turn.poll(turn.operation.deadline, async (tries) => {
+      for (unmet of conditions) if (!(await unmet.holds(tries > 0))) return undefined;
       unmet = undefined;
       return true;
     });
@@ -69,7 +69,8 @@ export const wait = pageCommand({
 
 function conditionsOf(turn: Turn, { target, text, gone, url, idle, fn }: z.output<typeof Input>): Condition[] {
   const seeing = (what: string | ParsedTarget, wanted: boolean): Condition => ({
-    holds: async () => (await (typeof what === "string" ? showsText(turn, what) : isVisible(turn, what))) === wanted,
+    holds: async (isRetry) =>
+      (await (typeof what === "string" ? showsText(turn, what) : isVisible(turn, what, isRetry || !wanted))) === wanted,
     complaint: () =>
       `${typeof what === "string" ? `The text ${quote(what)}` : spellTarget(what)} did not ${wanted ? "appear" : "go"} in time`,
   });
@@ -84,8 +85,8 @@ function conditionsOf(turn: Turn, { target, text, gone, url, idle, fn }: z.outpu
   return conditions;
 }
 
-async function isVisible(turn: Turn, target: ParsedTarget): Promise<boolean> {
-  await turn.look({ extent: "changes", discover: true });
+async function isVisible(turn: Turn, target: ParsedTarget, isThorough: boolean): Promise<boolean> {
+  await turn.look(isThorough ? { extent: "changes", discover: true } : { extent: "if-stirred" });
   if (target.by !== "ref") return (await matchesOf(turn, target, true)).length > 0;
   const record = turn.refs.recordOf(target.ref);
   if (!record)

@@ -148,8 +148,9 @@ export interface PageDriver {
   intercept(interceptor: Interceptor): Promise<() => Promise<void>>;
   /** Sends the events in order without waiting between them, and resolves when the page has had them all. */
   mouse(inputs: MouseInput[]): Promise<void>;
-  /** Only while a touch screen is emulated. */
-  readonly tap?: (point: Point) => Promise<void>;
+  /** Set while a touch screen is emulated. */
+  readonly hasTouch?: boolean;
+  tap?(point: Point): Promise<void>;
   keys(inputs: KeyInput[]): Promise<void>;
   insertText(text: string): Promise<void>;
   answerDialog(accept: boolean, text?: string): Promise<void>;

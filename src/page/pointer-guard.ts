@@ -1,5 +1,6 @@
 // The page can change between aiming and pressing. A press that would land elsewhere is swallowed.
-import type { NodeId } from "../protocol/page.ts";
+import type { NodeId, PageApi } from "../protocol/page.ts";
+import { boxesOf, middle } from "./geometry.ts";
 import { elementOf } from "./nodes.ts";
 import { landsOn } from "./reach.ts";
 import { elementAt } from "./roots.ts";
@@ -21,7 +22,7 @@ const PRESS_EVENTS = [
 /** A guard that a killed daemon left in a person's browser must not swallow their clicks for ever. */
 const GUARD_LIFE_MS = 30_000;
 
-type Outcome = "hit" | "missed" | "unseen";
+type Outcome = ReturnType<PageApi["releasePointer"]>;
 
 let guard: { element: Element; stop: AbortController; outcome: Outcome; arrived: boolean } | undefined;
 
@@ -60,8 +61,15 @@ export async function pointerArrived(): Promise<boolean> {
   return guard?.arrived ?? false;
 }
 
+function isUnderFrame(element: Element): boolean {
+  const [box] = RUNS_SCRIPTS && element.isConnected ? boxesOf(element) : [];
+  const hit = box && elementAt(middle(box).x, middle(box).y);
+  return hit instanceof HTMLIFrameElement && !landsOn(element, hit);
+}
+
 export function releasePointer(): Outcome {
-  const outcome = guard?.outcome ?? "unseen";
+  const outcome =
+    guard?.outcome === "unseen" && isUnderFrame(guard.element) ? "in-frame" : (guard?.outcome ?? "unseen");
   guard?.stop.abort();
   guard = undefined;
   return outcome;

@@ -191,7 +191,8 @@ export interface PageApi {
   /** Until `releasePointer`, a press on anything but this element is swallowed. */
   guardPointer(id: NodeId): void;
   pointerArrived(): Promise<boolean>;
-  releasePointer(): "hit" | "missed" | "unseen";
+  /** A press `in-frame` went into a frame that came between, where it could not be swallowed. */
+  releasePointer(): "hit" | "missed" | "in-frame" | "unseen";
 
   field(id: NodeId): Field | "not-a-field" | "read-only";
   /** Focuses the field, and until `releaseField` swallows text that is bound for any other. */

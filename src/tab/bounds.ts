@@ -118,6 +118,7 @@ export function bounded(page: PageDriver, tab: Tab): PageDriver {
       const points = new Set(inputs.flatMap(({ type, point }) => (type === "move" ? [] : point)));
       for (const point of points) await bounds.requirePoint(point);
     }, page.mouse.bind(page)),
+    tap: page.tap && checked((bounds, [point]) => bounds.requirePoint(point), page.tap.bind(page)),
     keys: checked(focus, page.keys.bind(page)),
     insertText: checked(focus, page.insertText.bind(page)),
     screenshot: checked(drawn, page.screenshot.bind(page)),

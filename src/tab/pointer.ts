@@ -45,8 +45,8 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
     ]);
     const hasLanded = await guarded(turn, handle, async () => {
       if (!(await turn.leadUp("nothing was clicked", () => arrive(turn, aimed)))) return false;
-      const { tap } = turn.tab.page;
-      if (tap && button === "left" && count === 1 && !modifiers?.length) {
+      const { tap, hasTouch } = turn.tab.page;
+      if (tap && hasTouch && button === "left" && count === 1 && !modifiers?.length) {
         trackPointer(turn.tab, clicks.flat());
         await turn.send(() => tap(point));
         return true;
@@ -75,7 +75,13 @@ export async function guarded(turn: Turn, { frame, item }: Handle, press: () => 
     throw error;
   });
   // A press that starts a navigation has landed, and the old page may not answer again.
-  return (await turn.waitTill(turn.operation.deadline + 500, release())) !== "missed" && wasSent;
+  const outcome = await turn.waitTill(turn.operation.deadline + 500, release());
+  if (outcome !== "in-frame" || !wasSent) return outcome !== "missed" && wasSent;
+  throw new TillerError({
+    code: "covered",
+    message: `A frame came over ${turn.label({ frame, item })} just as it was pressed, and got the press.`,
+    remedy: { goal: "See what is there now", command: "snapshot" },
+  });
 }
 
 /** In a frame, the pointer is known to be on the element before anything is pressed. */

@@ -246,6 +246,9 @@ function notAnswering({ activity, id }: Tab): TillerError {
   return new TillerError({
     code: "timeout",
     message,
-    remedy: { goal: "Stop the script and load the page again", command: "reload" },
+    remedy: {
+      goal: "If it may be only slow, repeat with a longer timeout; else stop it and load the page again",
+      command: "reload",
+    },
   });
 }

@@ -282,3 +282,29 @@ test("on an emulated phone a click is a tap, in a frame too", { skip: onFirefox(
 
   assert.deepEqual(await evaluate("got"), ["touchstart", "touchend", "touch", "mouse"]);
 });
+
+test("a press that a frame gets is not called a click", async (t) => {
+  const { run, evaluate } = await openPage(
+    t,
+    `<button onclick="document.title = 'clicked'">Pay</button><title>untouched</title>
+    <iframe id="ad" srcdoc="Ad" style="position: fixed; inset: 0; visibility: hidden"></iframe>
+    <script>addEventListener("pointermove", () => { ad.style.visibility = "visible" })</script>`,
+  );
+
+  await assert.rejects(run("click", { target: "button" }), {
+    code: "covered",
+    message: /got the press/,
+    inputSent: true,
+  });
+  assert.equal(await evaluate("document.title"), "untouched");
+});
+
+test("a hover waits for a tooltip behind a timer", async (t) => {
+  const { say } = await openPage(
+    t,
+    `<button onmouseenter="setTimeout(() => this.after('Tip'), 100)">Slow</button><button>Plain</button>`,
+  );
+
+  assert.match(await say("hover", { target: "text=Slow" }), /\+ "Tip"/);
+  assert.equal(await say("hover", { target: "text=Plain" }), "no change on the page");
+});

@@ -134,6 +134,10 @@ for (const firefox of [false, true]) {
     const url = `https://127.0.0.1:${(secure.address() as { port: number }).port}`;
     assert.match(await sandbox.tiller("open", url, "--until", "extended"), /"Scripted and extended"/);
     assert.match(await sandbox.tiller("open", "http://shop.test/"), /From the proxy/);
+    writeFileSync(
+      join(sandbox.home, "grants.json"),
+      JSON.stringify({ version: 1, grants: [{ agent: "cli", tier: "full", hosts: ["*"] }] }),
+    );
     assert.match(await sandbox.tiller("request", "http://shop.test/"), /From the proxy/);
     assert.match(await sandbox.tiller("request", url), /window.early/);
     assert.ok(existsSync(at(firefox ? "data/firefox/cookies.sqlite" : "data/Default")));

@@ -25,7 +25,7 @@ const PERMISSIONS = [
 ];
 /** These give the page something of the person's own. */
 const REACHING_OUT = /clipboard|camera|microphone|midi/;
-const CHANGE_BUDGET_TOKENS = 600;
+const CHANGE_BUDGET_TOKENS = 200;
 
 const EmulateInput = z.strictObject({
   device: z.string().optional().describe('Size, touch and user agent, as "iPhone 15" or "Pixel 7 landscape".'),

@@ -1,5 +1,5 @@
 import { Emitter } from "../../protocol/emitter.ts";
-import type { Box, ImageFormat } from "../../protocol/page.ts";
+import type { Box, ImageFormat, Point } from "../../protocol/page.ts";
 import { within } from "../../protocol/time.ts";
 import type {
   BrowserOptions,
@@ -215,12 +215,13 @@ export class CdpPage implements PageDriver {
     return this.#input.mouse(inputs);
   }
 
-  get tap(): PageDriver["tap"] {
-    if (!emulatesTouch(this.#session)) return undefined;
-    return (point) => {
-      this.#drive();
-      return this.#input.tap(point);
-    };
+  get hasTouch(): boolean {
+    return emulatesTouch(this.#session);
+  }
+
+  tap(point: Point): Promise<void> {
+    this.#drive();
+    return this.#input.tap(point);
   }
 
   keys(inputs: KeyInput[]): Promise<void> {
