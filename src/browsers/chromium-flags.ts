@@ -47,6 +47,8 @@ const DISABLED_FEATURES = [
   "PaintHolding",
   // A new frame and compositor for each page of a site add a tenth to its load.
   "RenderDocument",
+  // After input, it holds the page's timers back until the next frame, and settling waits for those.
+  "DeferRendererTasksAfterInput",
   // Each window would start a renderer for an address bar that nobody uses.
   "WebUIOmniboxAimPopup",
   "WebUIOmniboxPopup",

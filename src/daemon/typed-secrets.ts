@@ -67,7 +67,7 @@ async function focusedField(tab: Tab): Promise<Field | undefined> {
   while (document) {
     const focused = await document.call("focused");
     if (focused?.editable) {
-      const value = await document.call("fieldValue", focused.item.id);
+      const value = (await document.call("fieldValue", focused.item.id)) ?? "";
       return { tab, document, item: focused.item, isMarked: focused.secret, value };
     }
     const frame: number | null = await document.module(ACCESS).focusedFrame();

@@ -5,7 +5,7 @@ import { holdsSecret } from "./aria/secret.ts";
 import { isControl } from "./controls.ts";
 import { closest, contains, drawnChildren, drawnParent, shadowRootOf } from "./dom.ts";
 import { boxesOf, isDrawn } from "./geometry.ts";
-import { beginDescribing, describe } from "./item.ts";
+import { beginDescribing, describe, shownName } from "./item.ts";
 import { elementOf, idOf, Refused } from "./nodes.ts";
 import { allRoots, elementAt, selectAll } from "./roots.ts";
 import { visibleText } from "./text.ts";
@@ -30,6 +30,7 @@ export const core = {
   roleOf,
   selectAll,
   shadowRootOf,
+  shownName,
   visibleText,
 };
 

@@ -110,11 +110,23 @@ export function shortText(element: Element, limit = MAX_LABEL_LENGTH): string {
   return text.length > limit ? `${text.slice(0, limit)}…` : text;
 }
 
+/** The name that `describe` gives, for less. */
+export function shownName(element: Element): string {
+  const role = roleOf(element);
+  if (isControl(element)) return nameFor(element, role) || inferredLabel(element);
+  return nameFor(element, role).slice(0, MAX_LABEL_LENGTH) || shortText(element);
+}
+
 /** For any element at all, such as a selector's match or a target's cover. */
 export function describe(element: Element): Item {
   const role = roleOf(element);
   if (isControl(element)) return controlItem(element, role);
-  const name = nameFor(element, role).slice(0, MAX_LABEL_LENGTH) || shortText(element);
   const tag = /^[a-z][\w-]*$/.test(element.localName) ? element.localName : "element";
-  return { id: idOf(element), kind: "control", role: role || tag, name, context: contextOf(element) };
+  return {
+    id: idOf(element),
+    kind: "control",
+    role: role || tag,
+    name: shownName(element),
+    context: contextOf(element),
+  };
 }

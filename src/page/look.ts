@@ -55,7 +55,8 @@ export function look(extent: Extent): Look {
     url: location.href,
     focused: focused ? idOf(focused) : undefined,
     secrets: secrets(),
-    mayRest: RUNS_SCRIPTS && !watchesControls(),
+    mayRest: RUNS_SCRIPTS && secretFields().length === 0,
+    hasControls: watchesControls(),
   };
 }
 
@@ -110,9 +111,12 @@ function positionsOfRewritten(before: DrawnLine[], after: DrawnLine[]): Map<stri
 }
 
 /** A field stays secret after a "show password" button has changed its type. */
+function secretFields(): Element[] {
+  return [...new Set([...watchedSecretFields(), ...passwordFields()])].filter(holdsSecret);
+}
+
 export function secrets(): Secrets {
-  const fields = new Set([...watchedSecretFields(), ...passwordFields()]);
-  const values = [...fields].filter(holdsSecret).map((field) => (field as HTMLInputElement).value);
+  const values = secretFields().map((field) => (field as HTMLInputElement).value);
   // An opaque origin throws at the mere reading of its cookies.
   return { fields: values.filter(Boolean), cookies: origin === "null" ? "" : document.cookie };
 }

@@ -55,8 +55,20 @@ const api: PageApi & PageNodeApi = {
     arm();
   },
   stir,
+  async afterInput(looks) {
+    const released = { press: releasePointer(), hasStrayed: releaseField() };
+    const stirred = await stir(true);
+    const isStill = !stirred.moving && !stirred.busy && !stirred.grown;
+    beginDescribing();
+    return { ...released, stir: stirred, look: looks && isStill ? api.look("changes", true) : undefined };
+  },
   nextChange,
-  reach,
+  async reach(id, options) {
+    const reached = await reach(id, options);
+    if (!options.guards || !("point" in reached) || reached.scrolled || window !== top) return reached;
+    guardPointer(id);
+    return { ...reached, isGuarded: true };
+  },
   reachThrough,
   project,
   guardPointer,
@@ -67,7 +79,10 @@ const api: PageApi & PageNodeApi = {
   releaseField,
   setPicker,
   paste: (id, text) => paste(elementOf(id), text),
-  fieldValue: (id) => fieldValue(elementOf(id) as HTMLElement),
+  fieldValue(id) {
+    const element = elementIfPresent(id);
+    return element ? fieldValue(element as HTMLElement) : null;
+  },
   focused,
   checkedState,
   nativeChoices,
@@ -87,6 +102,7 @@ const api: PageApi & PageNodeApi = {
 
   root: () => document,
   node: elementOf,
+  elementCount: () => document.getElementsByTagName("*").length,
   installModule: (name, make) => void modules.set(name, (make as (given: Core) => Module)(core)),
   callModule: (name, method, ...args) => modules.get(name)?.[method]?.(...args),
   census(needle, everyRoot) {

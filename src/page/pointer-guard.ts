@@ -1,5 +1,5 @@
 // The page can change between aiming and pressing. A press that would land elsewhere is swallowed.
-import type { NodeId, PageApi } from "../protocol/page.ts";
+import type { NodeId, Press } from "../protocol/page.ts";
 import { boxesOf, middle } from "./geometry.ts";
 import { elementOf } from "./nodes.ts";
 import { landsOn } from "./reach.ts";
@@ -22,14 +22,12 @@ const PRESS_EVENTS = [
 /** A guard that a killed daemon left in a person's browser must not swallow their clicks for ever. */
 const GUARD_LIFE_MS = 30_000;
 
-type Outcome = ReturnType<PageApi["releasePointer"]>;
-
-let guard: { element: Element; stop: AbortController; outcome: Outcome; arrived: boolean } | undefined;
+let guard: { element: Element; stop: AbortController; outcome: Press; arrived: boolean } | undefined;
 
 export function guardPointer(id: NodeId): void {
   releasePointer();
   const element = elementOf(id);
-  const state = { element, stop: new AbortController(), outcome: "unseen" as Outcome, arrived: false };
+  const state = { element, stop: new AbortController(), outcome: "unseen" as Press, arrived: false };
   const options = { capture: true, signal: state.stop.signal };
   const expiresAt = performance.now() + GUARD_LIFE_MS;
   const isOnTarget = ({ clientX, clientY }: MouseEvent): boolean => {
@@ -67,7 +65,7 @@ function isUnderFrame(element: Element): boolean {
   return hit instanceof HTMLIFrameElement && !landsOn(element, hit);
 }
 
-export function releasePointer(): Outcome {
+export function releasePointer(): Press {
   const outcome =
     guard?.outcome === "unseen" && isUnderFrame(guard.element) ? "in-frame" : (guard?.outcome ?? "unseen");
   guard?.stop.abort();

@@ -5,6 +5,7 @@ const ROWS = 'tr, li, article, dialog, [role$="row"], [role="listitem"], [role="
 /** Text that changes while the row stays the same. */
 const FLEETING = 'time, relative-time, [role="timer"], script, style, textarea, select, [contenteditable]';
 const MAX_CLIMB = 8;
+const MAX_COMPARED = 20;
 const MAX_TEXTS = 12;
 const MAX_TEXT_LENGTH = 120;
 
@@ -32,14 +33,25 @@ function repeats(row: Element, control: Element): boolean {
     (neighbour) =>
       neighbour?.localName === row.localName &&
       neighbour.classList[0] === row.classList[0] &&
-      [...neighbour.getElementsByTagName(control.localName)].slice(0, 20).some((other) => isAlike(other, control)),
+      holdsAlike(neighbour, control),
   );
+}
+
+function holdsAlike(neighbour: Element, control: Element): boolean {
+  const others = neighbour.getElementsByTagName(control.localName);
+  // Not by its length, which would go through the whole of a large neighbour.
+  for (let index = 0; index < MAX_COMPARED; index++) {
+    const other = others.item(index);
+    if (!other) return false;
+    if (isAlike(other, control)) return true;
+  }
+  return false;
 }
 
 function isAlike(a: Element, b: Element): boolean {
   const same = (attribute: string): boolean => a.getAttribute(attribute) === b.getAttribute(attribute);
   const isLabelled = Boolean(b.id || b.getAttribute("name")) && b instanceof HTMLInputElement && b.type !== "checkbox";
-  return a.textContent === b.textContent && same("aria-label") && same("type") && (!isLabelled || same("name"));
+  return same("type") && same("aria-label") && (!isLabelled || same("name")) && a.textContent === b.textContent;
 }
 
 function textsOf(row: Element): [Element, string][] {

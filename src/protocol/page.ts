@@ -55,8 +55,9 @@ export interface Look {
   /** The element with the keyboard, unless that is the page itself. */
   focused?: NodeId;
   secrets: Secrets;
-  /** Nothing can change in it unannounced, so `rest` can stand in for looks. */
+  /** `rest` can stand in for looks, except that it does not hear of a value that a script gives to a control. */
   mayRest: boolean;
+  hasControls: boolean;
 }
 
 export interface Secrets {
@@ -69,12 +70,14 @@ export type Obstacle =
   | { problem: "gone" | "hidden" | "disabled" | "moving" | "off-screen" }
   | { problem: "covered"; cover: Item; closer?: Item; transient: boolean };
 
-export type Reach = Obstacle | { point: Point; scrolled: boolean };
+export type Reach = Obstacle | { point: Point; scrolled: boolean; isGuarded?: boolean };
 
 export interface ReachOptions {
   /** Hovering and dragging onto something make sense even if it is disabled. */
   allowDisabled?: boolean;
   allowCovered?: boolean;
+  /** Also `guardPointer`, if the point can be pressed at once. */
+  guards?: boolean;
   /** From the element's top left corner, in place of its middle. */
   offset?: Point;
 }
@@ -107,6 +110,19 @@ export interface Stir {
   /** The page has set a timer since it was armed. */
   hasTimer: boolean;
 }
+
+/** All that the engine asks once input has been sent. */
+export interface Aftermath {
+  press: Press;
+  /** Text was kept from another field. */
+  hasStrayed: boolean;
+  stir: Stir;
+  /** If it was asked for, and the document is still. The document is then armed again. */
+  look?: Look;
+}
+
+/** A press `in-frame` went into a frame that came between, where it could not be swallowed. */
+export type Press = "hit" | "missed" | "in-frame" | "unseen";
 
 export type Property = "text" | "value" | "html" | "name" | "attr" | "box" | "state";
 
@@ -180,6 +196,8 @@ export interface PageApi {
   arm(): void;
   /** Answers after the next frame; with `onlyIfNeeded`, sooner if nothing since arming can lead to more in a frame. */
   stir(onlyIfNeeded?: boolean): Promise<Stir>;
+  /** `releasePointer`, `releaseField`, `stir` and `look` in one call. */
+  afterInput(looks: boolean): Promise<Aftermath>;
   /** Answers when the document next changes, or when the time is up. */
   nextChange(milliseconds: number): Promise<boolean>;
 
@@ -191,8 +209,7 @@ export interface PageApi {
   /** Until `releasePointer`, a press on anything but this element is swallowed. */
   guardPointer(id: NodeId): void;
   pointerArrived(): Promise<boolean>;
-  /** A press `in-frame` went into a frame that came between, where it could not be swallowed. */
-  releasePointer(): "hit" | "missed" | "in-frame" | "unseen";
+  releasePointer(): Press;
 
   field(id: NodeId): Field | "not-a-field" | "read-only";
   /** Focuses the field, and until `releaseField` swallows text that is bound for any other. */
@@ -201,7 +218,8 @@ export interface PageApi {
   releaseField(): boolean;
   setPicker(id: NodeId, value: string): boolean;
   paste(id: NodeId, text: string): boolean;
-  fieldValue(id: NodeId): string;
+  /** Null if the field has gone. */
+  fieldValue(id: NodeId): string | null;
   focused(): { item: Item; editable: boolean; secret: boolean } | null;
   checkedState(id: NodeId): { checked: boolean | "mixed"; radio: boolean } | null;
   /** A native select's options, or null for any other element. */
@@ -230,6 +248,8 @@ export interface PageApi {
 export interface PageNodeApi {
   root(): unknown;
   node(id: NodeId): unknown;
+  /** Outside shadow roots. */
+  elementCount(): number;
   /** How many elements, and texts or comments with the needle, the script can reach; in shadow roots too if asked. */
   census(needle: string, everyRoot: boolean): number;
   /** Closed shadow roots, and elements that listen for clicks. */

@@ -1,6 +1,6 @@
 // Waits until an element is visible, enabled, still and uncovered, and finds its point on the screen.
 import { TillerError } from "../protocol/errors.ts";
-import type { Obstacle, Point, ReachOptions } from "../protocol/page.ts";
+import type { Obstacle, Point, Reach, ReachOptions } from "../protocol/page.ts";
 import type { Frame, Handle } from "./frame.ts";
 import { pressChord } from "./keyboard.ts";
 import { asShown, ELEMENT_PATIENCE_MS, locateNow, notFound } from "./locate.ts";
@@ -13,6 +13,7 @@ const COVER_PATIENCE_MS = 2500;
 export interface Aim {
   handle: Handle;
   point: Point;
+  isGuarded?: boolean;
   /** What had to be done to get at it. */
   warnings: string[];
 }
@@ -27,7 +28,8 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
 
   const attempt = async (tries: number): Promise<Aim | undefined> => {
     for (let scrolls = 0; ; scrolls++) {
-      const handle = "by" in target ? await locateNow(turn, target, tries + scrolls > 0) : target;
+      if (scrolls > 0 && "by" in target) await turn.look({ extent: "if-stirred", discover: "new" });
+      const handle = "by" in target ? await locateNow(turn, target, tries > 0 && scrolls === 0) : target;
       blocked = undefined;
       if (!handle) return undefined;
       if ("by" in target && target.by === "point") return { handle, point: target.point, warnings };
@@ -36,7 +38,8 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
         blocked = reached;
         break;
       }
-      if (!reached.scrolled || scrolls === 3) return { handle, point: reached.point, warnings };
+      if (!reached.scrolled || scrolls === 3)
+        return { handle, point: reached.point, isGuarded: reached.isGuarded, warnings };
       await turn.call(handle.frame, "stir");
     }
     const { obstacle, frame } = blocked;
@@ -58,17 +61,13 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
   return aimed;
 }
 
-async function reach(
-  turn: Turn,
-  handle: Handle,
-  options: ReachOptions,
-): Promise<Blocked | { point: Point; scrolled: boolean }> {
+async function reach(turn: Turn, handle: Handle, options: ReachOptions): Promise<Blocked | Exclude<Reach, Obstacle>> {
   let { frame } = handle;
   let reached = await turn.call(frame, "reach", handle.item.id, options);
   let scrolled = false;
   while ("point" in reached) {
     scrolled ||= reached.scrolled;
-    if (!frame.owner) return { point: reached.point, scrolled };
+    if (!frame.owner) return { ...reached, scrolled };
     const { id } = frame.owner;
     frame = frame.owner.frame;
     reached = await turn.call(frame, "reachThrough", id, reached.point);

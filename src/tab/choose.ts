@@ -113,7 +113,7 @@ async function selectNative(turn: Turn, handle: Handle, wanted: string[]): Promi
   }
   const ids = wanted.flatMap((label) => usable(choices, label)?.id ?? []);
   await turn.send(() => frame.document.call("chooseNative", list.id, ids));
-  await turn.drawn(frame);
+  await turn.afterInput(frame);
   const after = (await turn.call(frame, "describe", list.id)) && (await turn.call(frame, "nativeChoices", list.id));
   const chosen = after?.choices.filter(({ selected }) => selected);
   // A menu of actions goes back to its prompt after each choice, so this is no proof of failure.
@@ -190,7 +190,7 @@ async function typeToFilter(
   if (!focused?.editable || focused.secret) return undefined;
   const { id } = focused.item;
   if (!(await turn.call(handle.frame, "filtersFor", handle.item.id, id))) return undefined;
-  const before = await turn.call(handle.frame, "fieldValue", id);
+  const before = (await turn.call(handle.frame, "fieldValue", id)) ?? "";
   await replaceText(turn, handle, id, text);
   return { id, before };
 }
@@ -234,7 +234,6 @@ export async function setChecked(turn: Turn, target: Target, wanted: boolean): P
     return (await turn.call(now.frame, "checkedState", now.item.id))?.checked;
   };
   const { warnings } = await click(turn, target);
-  await turn.drawn(handle.frame);
   // From the mixed state, the first click may go either way.
   if (state.checked === "mixed" && (await checkedNow()) === !wanted) await click(turn, target);
   const hasTaken = async (): Promise<true | undefined> =>

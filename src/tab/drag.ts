@@ -42,7 +42,7 @@ export async function drag(turn: Turn, from: End, to: Destination): Promise<Aim>
 
 async function pickUp(turn: Turn, start: Aim): Promise<void> {
   const { handle, point } = start;
-  const isHeld = await guarded(turn, handle, async () => {
+  const isHeld = await guarded(turn, start, async () => {
     if (!(await arrive(turn, start))) return false;
     await sendMouse(turn, [{ type: "move", point }, press("down", point)]);
     return true;

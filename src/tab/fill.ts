@@ -30,10 +30,11 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
   const text = given.replaceAll("\r\n", "\n");
   const located = await locate(turn, target);
   // Before any waiting, so that a button given by mistake is refused at once.
-  if ((await turn.call(located.frame, "field", located.item.id)) === "not-a-field")
-    throw takesNoText(turn, located, text);
+  const early = await turn.call(located.frame, "field", located.item.id);
+  if (early === "not-a-field") throw takesNoText(turn, located, text);
   const { handle, warnings } = await aim(turn, target.by === "point" ? located : target);
-  const field = await writableField(turn, handle, text);
+  const isSame = handle.frame === located.frame && handle.item === located.item && early !== "read-only";
+  const field = isSame ? early : await writableField(turn, handle, text);
   concealIfSecret(turn, text, handle.item, field.secret);
 
   if ((field.kind === "code" || field.kind === "rich" || field.type === "textarea") && hasEscapesForBreaks(text))
@@ -167,17 +168,17 @@ async function enter(turn: Turn, handle: Handle, { id, kind, type }: Field, text
   else if (kind === "text" || !(await turn.send(() => document.call("paste", id, text)))) {
     await turn.send(() => turn.tab.page.insertText(text));
   }
-  if (await turn.call(handle.frame, "releaseField")) throw lostFocus(turn, handle);
 }
 
 /** Undefined if the field has gone, as a code box does when its last digit signs the person in. */
-async function readBack(turn: Turn, target: Target, { frame }: Handle, { id }: Field): Promise<string | undefined> {
+async function readBack(turn: Turn, target: Target, handle: Handle, { id }: Field): Promise<string | undefined> {
   // A page may put its own value back in a later task, or in the next frame.
-  await turn.drawn(frame);
-  if (await turn.call(frame, "describe", id)) return turn.call(frame, "fieldValue", id);
+  if ((await turn.afterInput(handle.frame)).hasStrayed) throw lostFocus(turn, handle);
+  const kept = await turn.call(handle.frame, "fieldValue", id);
+  if (kept !== null) return kept;
   const twin = await locateAgain(turn, target);
   const field = twin && (await turn.call(twin.frame, "field", twin.item.id));
-  return twin && typeof field === "object" ? turn.call(twin.frame, "fieldValue", field.id) : undefined;
+  return (twin && typeof field === "object" ? await turn.call(twin.frame, "fieldValue", field.id) : null) ?? undefined;
 }
 
 /** A new format is a warning. Lost text is an error, so that a batch does not go on to submit it. */

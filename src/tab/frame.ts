@@ -1,6 +1,6 @@
 // The engine's copy of one document's lines.
 import type { DocumentDriver } from "../drivers/driver.ts";
-import type { Extent, Item, Line, Look, NodeId, Patch } from "../protocol/page.ts";
+import type { Aftermath, Extent, Item, Line, Look, NodeId, Patch } from "../protocol/page.ts";
 import { ItemIndex, type Placed } from "./item-index.ts";
 
 export { itemsOf } from "./item-index.ts";
@@ -45,6 +45,8 @@ export class Frame {
   latest: Look | undefined;
   /** Whether a look has gone through it yet. */
   isRead = false;
+  /** When it was last looked at and armed; 0 once anything has been done or waited for since. */
+  armedAt = 0;
   /** Set while a look has gone unanswered for too long. */
   stuck = false;
   /** Set while the document has promised to speak up as soon as anything happens in it. */
@@ -60,11 +62,15 @@ export class Frame {
   /** Each patch builds on the last, so it is applied whenever it comes, even if nobody is waiting any more. */
   async look(extent: Extent, arms = false): Promise<Look> {
     const look = await this.document.call("look", extent, arms);
-    if (look.patch) this.#apply(JSON.parse(look.patch) as Patch);
-    this.latest = { ...look, patch: undefined };
     this.isRead ||= extent !== "title";
-    if (look.mayRest && this.owner && !this.isResting) this.#rest();
+    this.#take(look, arms);
     return look;
+  }
+
+  async afterInput(looks: boolean): Promise<Aftermath> {
+    const aftermath = await this.document.call("afterInput", looks);
+    if (aftermath.look) this.#take(aftermath.look, true);
+    return aftermath;
   }
 
   placed(id: NodeId): Placed | undefined {
@@ -78,6 +84,13 @@ export class Frame {
   /** This frame and all that are shown inside it. */
   family(): Frame[] {
     return [this, ...[...this.children.values()].flatMap((child) => child.family())];
+  }
+
+  #take(look: Look, isArmed: boolean): void {
+    if (look.patch) this.#apply(JSON.parse(look.patch) as Patch);
+    this.latest = { ...look, patch: undefined };
+    this.armedAt = isArmed ? Date.now() : 0;
+    if (look.mayRest && this.owner && !this.isResting) this.#rest();
   }
 
   #apply(patch: Patch): void {

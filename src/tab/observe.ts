@@ -119,7 +119,13 @@ async function awaitEffect(
     const settled = await settle(turn, turn.startedAt);
     if (!settled.answers) return settled;
     const startsBefore = turn.tab.activity.starts;
-    await turn.look({ extent: "changes", discover: settled.grown && "new", mayPutOff: quiet });
+    await turn.look({
+      extent: "changes",
+      discover: settled.grown && "new",
+      arms: true,
+      mayReuse: true,
+      mayPutOff: quiet,
+    });
     giveUpAt ??= turn.operation.soon(FIRST_EFFECT_MS);
     if (turn.tab.activity.awaitsDocument(turn.startedAt) && turn.tab.activity.starts !== startsBefore) continue;
     if (isDone(settled) || Date.now() >= giveUpAt || settled.unfinished.length > 0) return settled;
@@ -128,7 +134,7 @@ async function awaitEffect(
 }
 
 export async function showsText(turn: Turn, text: string): Promise<boolean> {
-  await turn.look({ extent: "if-stirred" });
+  await turn.look({ extent: "if-stirred", mayReuse: true });
   return (await turn.callAll("hasText", text)).some(({ result }) => result);
 }
 

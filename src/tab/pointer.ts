@@ -1,7 +1,7 @@
 import type { Modifier, MouseButton, MouseInput } from "../drivers/driver.ts";
 import { Emitter } from "../protocol/emitter.ts";
 import { TillerError } from "../protocol/errors.ts";
-import type { Point, ReachOptions } from "../protocol/page.ts";
+import type { Point, Press, ReachOptions } from "../protocol/page.ts";
 import { type Aim, aim } from "./aim.ts";
 import type { Handle } from "./frame.ts";
 import type { Tab } from "./tab.ts";
@@ -36,14 +36,14 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
   const { button = "left", modifiers, count = 1, offset } = options;
   const warnings: string[] = [];
   for (let presses = 1; ; presses++) {
-    const aimed = await aim(turn, target, { offset });
+    const aimed = await aim(turn, target, { offset, guards: true });
     const { handle, point } = aimed;
     warnings.push(...aimed.warnings);
     const clicks = Array.from({ length: count }, (_, index): MouseInput[] => [
       { type: "down", point, button, modifiers, clickCount: index + 1 },
       { type: "up", point, button, modifiers, clickCount: index + 1 },
     ]);
-    const hasLanded = await guarded(turn, handle, async () => {
+    const press = async (): Promise<boolean> => {
       if (!(await turn.leadUp("nothing was clicked", () => arrive(turn, aimed)))) return false;
       const { tap, hasTouch } = turn.tab.page;
       if (tap && hasTouch && button === "left" && count === 1 && !modifiers?.length) {
@@ -54,8 +54,9 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
       // A lone move waits for the next frame; sent with the press, it does not.
       await sendMouse(turn, [{ type: "move", point, modifiers }, ...clicks.flat()]);
       return true;
-    });
-    if (hasLanded) return { ...aimed, warnings };
+    };
+    const release = async (): Promise<Press> => (await turn.afterInput(handle.frame)).press;
+    if (await guarded(turn, aimed, press, release)) return { ...aimed, warnings };
     if (presses < MAX_PRESSES) continue;
     const message = `Something else gets under the pointer each time that it comes to ${turn.label(handle)}, so nothing was clicked.`;
     throw new TillerError({
@@ -67,15 +68,19 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
 }
 
 /** Whether `press` went through and landed on the element. A press anywhere else is swallowed. */
-export async function guarded(turn: Turn, { frame, item }: Handle, press: () => Promise<boolean>): Promise<boolean> {
-  const release = (): Promise<string | undefined> => unlessGone(frame.document.call("releasePointer"));
-  await turn.call(frame, "guardPointer", item.id);
+export async function guarded(
+  turn: Turn,
+  { handle: { frame, item }, isGuarded }: Aim,
+  press: () => Promise<boolean>,
+  release = (): Promise<Press> => frame.document.call("releasePointer"),
+): Promise<boolean> {
+  if (!isGuarded) await turn.call(frame, "guardPointer", item.id);
   const wasSent = await press().catch((error: unknown) => {
-    release().catch(() => {});
+    frame.document.call("releasePointer").catch(() => {});
     throw error;
   });
   // A press that starts a navigation has landed, and the old page may not answer again.
-  const outcome = await turn.waitTill(turn.operation.deadline + 500, release());
+  const outcome = await turn.waitTill(turn.operation.deadline + 500, unlessGone(release()));
   if (outcome !== "in-frame" || !wasSent) return outcome !== "missed" && wasSent;
   throw new TillerError({
     code: "covered",
@@ -98,7 +103,7 @@ export async function arrive(turn: Turn, { handle: { frame }, point }: Aim): Pro
 export async function hover(turn: Turn, target: Target, offset?: Point): Promise<Aim> {
   const aimed = await aim(turn, target, { allowDisabled: true, offset });
   if (!aimed.handle.frame.owner) await sendMouse(turn, [{ type: "move", point: aimed.point }]);
-  else if (!(await guarded(turn, aimed.handle, () => arrive(turn, aimed)))) {
+  else if (!(await guarded(turn, aimed, () => arrive(turn, aimed)))) {
     aimed.warnings.push("the frame did not see the pointer arrive");
   }
   return aimed;

@@ -54,26 +54,28 @@ export function fitsBudget(lines: ViewLine[]): boolean {
   return linesWithin(lines, BUDGET_TOKENS, tokensOf) === lines.length;
 }
 
-/** Looks afresh at what the snapshot will show, which on a large page is a small part. Gives the target's element. */
+/** Looks afresh at what the snapshot will show, which may be a small part of the page. Gives the target's element. */
 export async function lookForSnapshot(
   turn: Turn,
   target: Target | undefined,
   { all, page, interactive }: SnapshotOptions,
 ): Promise<Handle | undefined> {
   const { view } = turn.tab;
-  if (!view.isLarge || !target) {
+  if (!target) {
     const shown = interactive && view.isLarge ? interactiveOnly(view.lines) : view.lines;
     await turn.lookThoroughly(view.isLarge && !all && !page && !fitsBudget(shown) ? "changes" : "whole");
-    return target && locate(turn, target);
+    return undefined;
   }
   await turn.look({ extent: "if-stirred" });
   const scope = await locate(turn, target);
   const { frame, item } = scope;
   // A heading's section and a frame's page lie outside the element.
-  if (item.kind === "heading" || frame.children.size > 0) await turn.lookThoroughly();
+  const holdsFrame = frame.children.size > 0 && (await linesUnder(turn, scope)).some((line) => line.frame !== frame);
+  if (item.kind === "heading" || holdsFrame) await turn.lookThoroughly();
   else {
     await Promise.all([turn.wait(frame.document.discover([item.id])), turn.call(frame, "distrust", item.id)]);
-    await turn.look({ extent: "changes" });
+    frame.isResting = false;
+    await turn.look({ extent: "if-stirred" });
   }
   return asShown(frame, item);
 }

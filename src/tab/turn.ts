@@ -1,6 +1,6 @@
 import { DocumentGone, type PageMethod, type PageResult } from "../drivers/driver.ts";
 import { hasCode, TillerError } from "../protocol/errors.ts";
-import type { PageApi, Stir } from "../protocol/page.ts";
+import type { Aftermath, PageApi, Stir } from "../protocol/page.ts";
 import { unlessAborted, within } from "../protocol/time.ts";
 import { Bounds } from "./bounds.ts";
 import type { Frame, Handle } from "./frame.ts";
@@ -31,11 +31,13 @@ export class Turn {
   /** Set while a recording runs: it is shown what each target means before anything is done to it. */
   onLocated: ((target: Target, handle: Handle) => Promise<void>) | undefined;
 
-  readonly #stillness = new Map<Frame, { stir: Stir; starts: number }>();
+  readonly #stillness = new Map<Frame, Stir>();
+  readonly #startsBefore: number;
 
   constructor(tab: Tab, operation: Operation) {
     this.tab = tab;
     this.operation = operation;
+    this.#startsBefore = tab.activity.starts;
     this.bounds = tab.bounds = new Bounds(tab, operation.signal);
     operation.explainTimeout = () => notAnswering(tab);
   }
@@ -108,7 +110,7 @@ export class Turn {
     this.operation.signal.throwIfAborted();
     const hindrance = this.tab.hindrance();
     if (hindrance) throw hindrance;
-    this.#stillness.clear();
+    this.#forgetStillness();
     this.tab.view.firstLookAt = 0;
     const { inputSent } = this.operation;
     if (!inputSent) this.startedAt = Date.now();
@@ -120,17 +122,35 @@ export class Turn {
   }
 
   /** Lets a frame finish what input began. If it was still, settling need not ask again. */
-  async drawn(frame: Frame): Promise<void> {
-    const { starts } = this.tab.activity;
-    const stir = await this.call(frame, "stir", true);
-    if (!stir.moving && !stir.busy) this.#stillness.set(frame, { stir, starts });
+  async afterInput(frame: Frame): Promise<Aftermath> {
+    const aftermath = await this.wait(this.tab.view.afterInput(frame, this.#hasStartedNothing));
+    this.#noteIfStill(frame, aftermath.stir);
+    return aftermath;
   }
 
   /** Undefined if the document went away. */
   async stir(frame: Frame): Promise<Stir | undefined> {
     const known = this.#stillness.get(frame);
-    this.#stillness.delete(frame);
-    return known?.starts === this.tab.activity.starts ? known.stir : unlessGone(frame.document.call("stir", true));
+    if (known && this.#hasStartedNothing) return known;
+    this.tab.view.expire();
+    // A page takes a few tasks to show a response, and a frame covers those.
+    const stir = await unlessGone(frame.document.call("stir", this.#hasStartedNothing));
+    if (stir) this.#noteIfStill(frame, stir);
+    return stir;
+  }
+
+  get #hasStartedNothing(): boolean {
+    return this.tab.activity.starts === this.#startsBefore;
+  }
+
+  #noteIfStill(frame: Frame, stir: Stir): void {
+    if (!stir.moving && !stir.busy) this.#stillness.set(frame, stir);
+  }
+
+  /** What was seen of the page no longer holds. */
+  #forgetStillness(): void {
+    this.#stillness.clear();
+    this.tab.view.expire();
   }
 
   /** Runs steps that only lead up to an action. If the page interrupts those, the action was not done. */
@@ -191,7 +211,6 @@ export class Turn {
 
   /** Resolves when a document or the tab does something, or after that long. */
   async nextChange(milliseconds: number): Promise<void> {
-    this.#stillness.clear();
     const event = this.nextEvent(milliseconds);
     const changes = this.tab.view.frames.map(async ({ document }) => {
       if ((await unlessGone(document.call("nextChange", milliseconds))) === false) await event;
@@ -200,6 +219,7 @@ export class Turn {
   }
 
   async nextEvent(milliseconds: number): Promise<void> {
+    this.#forgetStillness();
     let stopListening = (): void => {};
     const event = new Promise((resolve) => {
       stopListening = this.tab.events.on("changed", resolve);

@@ -1,7 +1,7 @@
 // The lines of a whole tab, with each frame's lines in their place.
 import { type DocumentDriver, DocumentGone, type PageDriver } from "../drivers/driver.ts";
 import { hasCode } from "../protocol/errors.ts";
-import type { Extent, Line, NodeId } from "../protocol/page.ts";
+import type { Aftermath, Extent, Line, NodeId } from "../protocol/page.ts";
 import { within } from "../protocol/time.ts";
 import type { Bounds } from "./bounds.ts";
 import { Frame, frameIdOf, type Handle } from "./frame.ts";
@@ -9,6 +9,8 @@ import { Frame, frameIdOf, type Handle } from "./frame.ts";
 /** A frozen advertisement must not hold up the page around it. */
 const FRAME_LIMIT_MS = 2000;
 const LARGE_PAGE_LINES = 400;
+/** Less than a frame: what a page did within it could as well have come just after a new look. */
+const A_MOMENT_MS = 10;
 
 export interface ViewLine {
   line: Line;
@@ -24,6 +26,8 @@ export interface Refresh {
   discover?: boolean | "new";
   /** Start watching for the effects of an action. */
   arms?: boolean;
+  /** A look that armed the page a moment ago will do. */
+  mayReuse?: boolean;
   /** Nobody is to be shown a new page, so a long one need not be gone through yet. */
   mayPutOff?: boolean;
 }
@@ -76,7 +80,7 @@ export class View {
     this.hidden.clear();
     const isFirst = !main.isRead;
     const putsOff = isFirst && how.mayPutOff && (await main.document.call("isLong"));
-    await (putsOff ? this.#look(main, "title") : this.#refreshFrame(main, how));
+    await (putsOff ? this.#look(main, "title", how.arms) : this.#refreshFrame(main, how));
     if (isFirst && !putsOff) this.firstLookAt = Date.now();
     const sources = main.family().flatMap(({ lines }) => (lines.length > 0 ? [lines] : []));
     const isSame = sources.length === this.#sources.length && sources.every((lines, at) => lines === this.#sources[at]);
@@ -86,17 +90,27 @@ export class View {
   }
 
   async #refreshFrame(frame: Frame, how: Refresh): Promise<void> {
-    const { document, owner, isRead } = frame;
-    const isThorough = !isRead || how.discover === true;
-    const hasFocus = owner !== undefined && owner.frame.latest?.focused === owner.id;
-    if (isThorough || how.extent === "whole" || hasFocus || !frame.isResting) {
-      const parts = isThorough ? null : how.discover ? await document.call("takeNewParts") : [];
+    const extent = extentFor(frame, how);
+    if (extent) {
+      const { document, isRead } = frame;
+      const parts = !isRead || how.discover === true ? null : how.discover ? await document.call("takeNewParts") : [];
       if (parts?.length !== 0) await document.discover(parts ?? undefined);
-      await this.#look(frame, isRead ? how.extent : "whole", how.arms);
+      await this.#look(frame, extent, how.arms);
     }
     const ids = frame.frameIds;
     for (const id of frame.children.keys()) if (!ids.includes(id)) frame.children.delete(id);
     await Promise.all(ids.map((id) => this.#refreshChild(frame, id, how)));
+  }
+
+  async afterInput(frame: Frame, looks: boolean): Promise<Aftermath> {
+    const aftermath = await frame.afterInput(looks && frame.isRead);
+    if (aftermath.look) this.#onLook(frame, aftermath.look.patch !== undefined);
+    return aftermath;
+  }
+
+  /** No earlier look is to be reused. */
+  expire(): void {
+    for (const frame of this.main?.family() ?? []) frame.armedAt = 0;
   }
 
   async #look(frame: Frame, extent: Extent, arms?: boolean): Promise<void> {
@@ -121,6 +135,15 @@ export class View {
     })();
     await unlessStuck({ frame: parent, id }, refreshing);
   }
+}
+
+/** Undefined if the frame need not be asked at all. */
+function extentFor({ isRead, isResting, armedAt, owner, latest }: Frame, how: Refresh): Extent | undefined {
+  if (!isRead) return "whole";
+  if (how.extent === "whole" || how.discover === true) return how.extent;
+  if (how.mayReuse && !how.discover && Date.now() - armedAt < A_MOMENT_MS) return undefined;
+  if (!isResting || owner?.frame.latest?.focused === owner?.id) return how.extent;
+  return latest?.hasControls && how.extent === "changes" ? "if-stirred" : undefined;
 }
 
 /** Undefined if a frame does not answer in time, and then it is left alone until it has. */

@@ -32,6 +32,21 @@ test("a change of text does not hide what the page does a frame, a task or a scr
     assert.match(await say("click", { target: `text=${name}` }), new RegExp(`\\+ "${name.toLowerCase()}"`));
 });
 
+test("nor does it hide what a response brings", async (t) => {
+  const { say } = await openPage(
+    t,
+    `<p id="out">Idle</p><button onclick="out.textContent = 'Loading'; load()">Load</button>
+    <script>let loads = 0; async function load() {
+      const text = await (await fetch("/data")).text();
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => out.textContent = text + ++loads;
+      port2.postMessage(0) }</script>`,
+    { "/data": (_, response) => response.end("Got ") },
+  );
+
+  for (const load of [1, 2, 3]) assert.match(await say("click", { target: "button" }), new RegExp(`\\+ "Got ${load}"`));
+});
+
 test("a frame that has been still is heard when it changes, and after that too", async (t) => {
   const { say, evaluate } = await openPage(t, '<iframe src="{{other}}/inner"></iframe>', {
     "/inner": `<p id="out">Calm</p><script>onmessage = ({ data }) => {
@@ -75,6 +90,17 @@ test("on a large page, changes are seen wherever they are and however they are m
   await say("get", { what: "count", target: "b" });
   await evaluate("void (r9.cells[1].firstChild.attachShadow({ mode: 'open' }).innerHTML = '<b>Late</b>')");
   assert.match(await say("get", { what: "count", target: "b" }), /1$/);
+});
+
+test("a rule that is added later gives its text to a name", async (t) => {
+  const { say, evaluate } = await openPage(
+    t,
+    "<style>a::after { color: red }</style><button></button><button>Other</button>",
+  );
+
+  await evaluate(`document.styleSheets[0].insertRule("button:first-of-type::before { content: 'Close' }", 0)`);
+
+  assert.match(await say("snapshot"), /button "Close"/);
 });
 
 test("an index that is patched equals one that is made afresh", async () => {

@@ -6,18 +6,22 @@ import { dirname, extname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { newArtifact } from "../../artifacts/artifacts.ts";
+import type { DocumentDriver } from "../../drivers/driver.ts";
 import { webOrigin } from "../../policy/hosts.ts";
 import type { Need } from "../../policy/permissions.ts";
 import { hasCode, TillerError, usageError } from "../../protocol/errors.ts";
 import type { Caller } from "../../protocol/messages.ts";
 import { ACCESS, type StorageItem } from "../../protocol/modules/access.ts";
 import { count, quote } from "../../protocol/text.ts";
+import { within } from "../../protocol/time.ts";
 import { readJsonFile } from "../../settings/json-file.ts";
+import { unlessGone } from "../../tab/turn.ts";
 import { type PageContext, pageCommand } from "../define.ts";
 import { cookiesOfSite, goesTo, siteDataOf, toOrigin } from "./shared.ts";
 import { doesNotFit } from "./storage.ts";
 
 const MAX_FILE_MIB = 100;
+const PULSE_MS = 200;
 const Origin = z.string().min(1).optional().describe("Only this site; by default all.");
 const common = { opensTab: true, skipsFirstLook: true, limit: 60_000 };
 
@@ -61,6 +65,23 @@ function isOpenTo({ permissions }: PageContext, origin: string): boolean {
   return permissions.allowsHost(origin) && (permissions.situation.cage?.allows(`${origin}/`) ?? true);
 }
 
+/** The tab's own page serves if it answers and no other site is wanted; a page offstage takes far longer. */
+async function inEachSite<Site extends { origin: string }>(
+  { turn, sites, operation }: PageContext,
+  all: Site[],
+  use: (site: Site, document: DocumentDriver) => Promise<void>,
+): Promise<void> {
+  const own = turn.tab.view.main?.document;
+  const ownPlace = own && !turn.tab.hindrance() && (await within(PULSE_MS, unlessGone(own.module(ACCESS).place())));
+  if (own && all.every(({ origin }) => origin === ownPlace)) {
+    for (const site of all) await turn.wait(use(site, own));
+  } else if (all.length > 0) {
+    await sites.offstage(operation.signal, async (visit) => {
+      for (const site of all) await use(site, await visit(site.origin));
+    });
+  }
+}
+
 const tally = ({ cookies, origins }: { cookies: number; origins: string[] }): string =>
   `${count(cookies, "cookie")} and the local storage of ${origins.join(", ") || "no site"}`;
 
@@ -78,7 +99,7 @@ export const state = [
     ...common,
     needs: (input, caller) => need("save cookie and storage values to a file", input, caller),
     async run({ path: given, origin: site }, context) {
-      const { files, sites, operation, home, caller } = context;
+      const { files, sites, home, caller } = context;
       if (given && extname(given).toLowerCase() !== ".json")
         throw usageError(`${JSON.stringify(given)} is not the name of a JSON file.`, { goal: "End it in .json" });
       const chosenPath = given && (await files.forWriting(given));
@@ -86,12 +107,15 @@ export const state = [
       // Playwright insists on a value, and Lax is how the browser treats a cookie that has none.
       const cookies = (await cookiesOfSite(context, only)).map((one) => ({ ...one, sameSite: one.sameSite ?? "Lax" }));
       const origins: OriginState[] = [];
-      await sites.offstage(operation.signal, async (visit) => {
-        for (const origin of (only ? [only] : [...sites.visited]).filter((one) => isOpenTo(context, one))) {
-          const localStorage = await (await visit(origin)).module(ACCESS).storage("local");
+      const wanted = (only ? [only] : [...sites.visited]).filter((one) => isOpenTo(context, one));
+      await inEachSite(
+        context,
+        wanted.map((origin) => ({ origin })),
+        async ({ origin }, document) => {
+          const localStorage = await document.module(ACCESS).storage("local");
           if (localStorage?.length) origins.push({ origin, localStorage });
-        }
-      });
+        },
+      );
       const path = chosenPath ?? (await newArtifact(home, "state", "json"));
       await mkdir(dirname(path), { recursive: true });
       await writeFileAtomic(path, `${JSON.stringify({ cookies, origins }, null, 2)}\n`, { mode: 0o600 });
@@ -108,7 +132,7 @@ export const state = [
     ...common,
     needs: (input, caller) => need("load cookies and storage from a file", input, caller),
     async run({ path, origin: site }, context) {
-      const { files, sites, operation, permissions, caller, turn } = context;
+      const { files, sites, permissions, caller, turn } = context;
       const file = readState(await files.forReading(path));
       const only = site && toOrigin(site, caller.cwd);
       const skipped: string[] = [];
@@ -120,22 +144,19 @@ export const state = [
         else if (await turn.wait(siteDataOf(context).setCookie(cookie))) cookies++;
         else skipped.push(`${name}: refused by the browser`);
       }
-      const origins: string[] = [];
-      await sites.offstage(operation.signal, async (visit) => {
-        for (const { origin: given, localStorage, indexedDB } of file.origins) {
-          const origin = webOrigin(given);
-          if (only && origin !== only) continue;
-          if (indexedDB?.length) skipped.push(`IndexedDB of ${quote(given)}: not supported`);
-          if (!origin || !isOpenTo(context, origin)) {
-            skipped.push(`storage of ${quote(given)}: not a site that may be reached`);
-            continue;
-          }
-          if (!(await (await visit(origin)).module(ACCESS).store("local", localStorage))) throw doesNotFit(origin);
-          sites.visited.add(origin);
-          origins.push(origin);
-        }
+      const stores = file.origins.flatMap(({ origin: given, localStorage, indexedDB }) => {
+        const origin = webOrigin(given);
+        if (only && origin !== only) return [];
+        if (indexedDB?.length) skipped.push(`IndexedDB of ${quote(given)}: not supported`);
+        if (origin && isOpenTo(context, origin)) return { origin, localStorage };
+        skipped.push(`storage of ${quote(given)}: not a site that may be reached`);
+        return [];
       });
-      return { cookies, origins, skipped };
+      await inEachSite(context, stores, async ({ origin, localStorage }, document) => {
+        if (!(await document.module(ACCESS).store("local", localStorage))) throw doesNotFit(origin);
+        sites.visited.add(origin);
+      });
+      return { cookies, origins: stores.map(({ origin }) => origin), skipped };
     },
     render({ skipped, ...loaded }) {
       const lines = skipped.slice(0, 10).map((what) => `! skipped ${what}`);

@@ -54,7 +54,6 @@ export async function comeToRest(turn: Turn): Promise<void> {
   const main = await turn.mainFrame();
   const giveUpAt = turn.operation.soon(REST_LIMIT_MS);
   await turn.call(main, "arm");
-  await turn.call(main, "stir");
   while ((await turn.call(main, "stir")).moving && Date.now() < giveUpAt);
   await turn.look({ extent: "whole" });
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as Bidi from "webdriver-bidi-protocol";
-import type { NodeId, PageApi, PageModule, PageNodeApi, Stir } from "../../protocol/page.ts";
+import type { Aftermath, NodeId, PageApi, PageModule, PageNodeApi, Stir } from "../../protocol/page.ts";
 import { STAND_INS, type StandIns } from "../../protocol/stand-ins.ts";
 import { type DocumentDriver, DocumentGone, type PageMethod, type PageResult, type Remote } from "../driver.ts";
 import { pageScript, remote, unlessRefused } from "../page-script.ts";
@@ -63,7 +63,14 @@ export class BidiDocument implements DocumentDriver {
   }
 
   call<Method extends PageMethod>(method: Method, ...args: Parameters<PageApi[Method]>): Promise<PageResult<Method>> {
+    if (method === "afterInput") return this.#afterInput() as Promise<PageResult<Method>>;
     return (method === "stir" ? this.#stir() : this.#invokeWithJson([method, ...args])) as Promise<PageResult<Method>>;
+  }
+
+  /** It cannot be known this soon that the page is still. */
+  async #afterInput(): Promise<Aftermath> {
+    const aftermath = (await this.#invokeWithJson(["afterInput", false])) as Aftermath;
+    return { ...aftermath, stir: { ...aftermath.stir, moving: true } };
   }
 
   /** Requests are reported by another process, a little before the page sees them end and after it starts them. */

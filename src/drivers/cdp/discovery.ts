@@ -11,7 +11,7 @@ const ADOPTED_PER_CALL = 2000;
 export interface Discoverer {
   readonly contextId: number;
   invoke(
-    method: "census" | "adopt" | "root",
+    method: "elementCount" | "census" | "adopt" | "root",
     args: Protocol.Runtime.CallArgument[],
     returnByValue: boolean,
   ): Promise<Protocol.Runtime.RemoteObject>;
@@ -68,21 +68,21 @@ export class Discovery {
    * Listing the DOM costs 25 times as much as counting it. A search for "<" counts every element, those in closed
    * roots too, so the list is needed only when that is more than the script can count.
    */
-  async #countUnreachable(documents: Discoverer[], query = "<"): Promise<number> {
-    const census = async (everyRoot: boolean): Promise<number> => {
-      const counts = await Promise.all(
-        documents.map((document) => document.invoke("census", [{ value: query }, { value: everyRoot }], true)),
-      );
-      return counts.reduce((sum, { value }) => sum + Number(value), 0);
+  async #countUnreachable(documents: Discoverer[]): Promise<number> {
+    const sum = async (...call: Parameters<Discoverer["invoke"]>): Promise<number> => {
+      const counts = await Promise.all(documents.map((document) => document.invoke(...call)));
+      return counts.reduce((total, { value }) => total + Number(value), 0);
     };
+    // An empty search counts texts too, and so finds a root with nothing else in it, at four times the cost.
+    const query = (await sum("elementCount", [], true)) < MAX_ELEMENTS_FOR_TEXT_COUNT ? "" : "<";
+    const census = (everyRoot: boolean): Promise<number> =>
+      sum("census", [{ value: query }, { value: everyRoot }], true);
     const [, { resultCount }, , inPlainSight] = await Promise.all([
       this.#session.send("DOM.enable", {}),
       this.#session.send("DOM.performSearch", { query }),
       this.#session.send("DOM.disable"),
       census(false),
     ]);
-    // An empty search counts texts too, and so finds a root with nothing else in it, at four times the cost.
-    if (query && resultCount < MAX_ELEMENTS_FOR_TEXT_COUNT) return this.#countUnreachable(documents, "");
     return resultCount === inPlainSight ? 0 : resultCount - (await census(true));
   }
 

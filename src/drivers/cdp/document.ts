@@ -51,28 +51,30 @@ export class CdpDocument implements DocumentDriver {
 
   module<Api>({ name }: PageModule<Api>): Remote<Api> {
     return remote(async (method, args) => {
+      // Calls run in the order that they are sent, so this one need not wait for that.
       const installed = this.#modules.get(name) ?? this.#install(name);
       this.#modules.set(name, installed);
-      await installed;
       const values = [name, method, ...args].map((value) => ({ value }));
-      return unlessRefused((await this.invoke("callModule", values, true)).value);
+      const [, { value }] = await Promise.all([installed, this.invoke("callModule", values, true)]);
+      return unlessRefused(value);
     });
   }
 
   async #install(name: string): Promise<void> {
-    const { objectId } = await runIn(this.#host, this.contextId, pageScript(name));
-    await this.invoke("installModule", [{ value: name }, { objectId }], true);
+    const install = `function (method, name) { return this(method, name, ${pageScript(name)}); }`;
+    await this.invoke("installModule", [{ value: name }], true, install);
   }
 
   async invoke(
     method: PageMethod | keyof PageNodeApi,
     args: Protocol.Runtime.CallArgument[],
     returnByValue: boolean,
+    functionDeclaration = INVOKE,
   ): Promise<Protocol.Runtime.RemoteObject> {
     if (this.#gone) throw new DocumentGone();
     const called = this.#host.session.send("Runtime.callFunctionOn", {
       objectId: this.#script,
-      functionDeclaration: INVOKE,
+      functionDeclaration,
       arguments: [{ value: method }, ...args],
       awaitPromise: true,
       returnByValue,

@@ -6,22 +6,30 @@ import { shadowRootOf } from "../dom.ts";
 /** Selectors, filed under a class (".name") or tag that their subject must have, or else under "*". */
 type RuleIndex = Map<string, Set<string>>;
 
-/** Below this many elements, indexing the sheets would cost more than it saves. */
-const ELEMENTS_BEFORE_INDEXING = 100;
+/** Asking about one element costs as much as indexing this many rules. */
+const RULES_PER_ELEMENT = 20;
 const PSEUDOS = /::(before|after)\b/g;
 const TEXTLESS_CONTENT = new Set(["", '""', "none", "normal"]);
 
 let elementsAsked = 0;
 let index: RuleIndex | undefined;
+/** How many elements must be asked about before indexing pays; undefined until the sheets have been looked at. */
+let indexAt: number | undefined;
+let kept: { marks: unknown[]; index: RuleIndex | undefined } | undefined;
 
 export function forgetPseudoRules(): void {
-  elementsAsked = 0;
-  index = undefined;
+  index = indexAt = undefined;
 }
 
 /** False only if the element certainly has no text in `::before` or `::after`. */
 export function mayGenerateText(element: Element): boolean {
-  if (++elementsAsked === ELEMENTS_BEFORE_INDEXING) index = indexDocument();
+  indexAt ??= reviewSheets();
+  if (++elementsAsked >= indexAt) {
+    kept ??= { marks: marksOfSheets(), index: indexDocument() };
+    index = kept.index;
+    indexAt = Number.POSITIVE_INFINITY;
+    elementsAsked = 0;
+  }
   if (!index || isStyledByShadowTree(element)) return true;
   if (matchesAny(element, index.get("*")) || matchesAny(element, index.get(element.localName))) return true;
   const classes = element.getAttribute("class");
@@ -42,6 +50,32 @@ function matchesAny(element: Element, selectors: Set<string> | undefined): boole
     // Some selectors, such as those with a namespace, are valid only inside their sheet.
     return true;
   }
+}
+
+/** Drops the kept index if it is outdated, and gives `indexAt`. */
+function reviewSheets(): number {
+  const marks = marksOfSheets();
+  if (marks.length !== kept?.marks.length || marks.some((mark, at) => mark !== kept?.marks[at])) kept = undefined;
+  return kept
+    ? 0
+    : marks.reduce<number>((sum, mark) => sum + (typeof mark === "number" ? mark : 0), 0) / RULES_PER_ELEMENT;
+}
+
+/** What changes when a sheet or a rule is added, removed or replaced. */
+function marksOfSheets(sheets: CSSStyleSheet[] = [...document.styleSheets, ...document.adoptedStyleSheets]): unknown[] {
+  return sheets.flatMap((sheet) => {
+    try {
+      const rules = sheet.cssRules;
+      const imported: CSSStyleSheet[] = [];
+      for (const rule of rules) {
+        if (rule instanceof CSSImportRule) imported.push(...(rule.styleSheet ? [rule.styleSheet] : []));
+        else if (!(rule instanceof CSSLayerStatementRule)) break;
+      }
+      return [sheet, rules.length, rules[rules.length - 1], ...marksOfSheets(imported)];
+    } catch {
+      return [sheet];
+    }
+  });
 }
 
 function indexDocument(): RuleIndex | undefined {

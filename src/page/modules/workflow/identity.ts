@@ -33,7 +33,7 @@ export function namesakes(core: Core, { role, name = "", tag }: Locator): Elemen
   const all = core
     .selectAll(tag ? `${MAY_BE_CONTROL}, ${CSS.escape(tag)}` : MAY_BE_CONTROL)
     .filter((one) => (core.roleOf(one) || one.localName) === role && mayBeNamedSo(one))
-    .filter((one) => core.describe(one).name === name);
+    .filter((one) => core.shownName(one) === name);
   const wrappers = new Set(name ? all.flatMap((one) => ancestorsOf(core, one)) : []);
   return all.filter((one) => !wrappers.has(one));
 }
