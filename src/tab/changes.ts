@@ -1,4 +1,5 @@
 // The difference between what a session last saw and what is there now.
+import { isDeepStrictEqual } from "node:util";
 import { diffArrays } from "diff";
 import type { Item } from "../protocol/page.ts";
 import { count, linesWithin } from "../protocol/text.ts";
@@ -50,6 +51,17 @@ export interface Changes {
   lines: string[];
   added: number;
   removed: number;
+}
+
+/** A select that has only had another option chosen need not list them all again. */
+function withoutOldOptions(shown: ViewLine, removed: ViewLine[]): ViewLine {
+  const [item] = shown.line.parts;
+  if (typeof item !== "object" || !item.options) return shown;
+  const earlier = removed
+    .flatMap(({ line, frame }) => (frame === shown.frame ? itemsOf(line) : []))
+    .find(({ id }) => id === item.id);
+  if (!isDeepStrictEqual(earlier?.options, item.options)) return shown;
+  return { ...shown, line: { ...shown.line, parts: [{ ...item, options: undefined }] } };
 }
 
 export class Difference {
@@ -110,7 +122,10 @@ export class Difference {
       const come = hunk.added.filter((line) => shownAdded.has(line));
       return [
         ...gone.map((line) => `- ${spellLine(line.line, (item) => this.#knownRef(line, item))}`),
-        ...come.map((line) => `+ ${" ".repeat(Math.min(line.depth - base, 6))}${showLine(this.#refs, line)}`),
+        ...come.map(
+          (line) =>
+            `+ ${" ".repeat(Math.min(line.depth - base, 6))}${showLine(this.#refs, withoutOldOptions(line, hunk.removed))}`,
+        ),
       ];
     });
     if (shownRemoved.size < removed.length) lines.push(`- … ${count(removed.length - shownRemoved.size, "more line")}`);

@@ -103,6 +103,17 @@ test("a rule that is added later gives its text to a name", async (t) => {
   assert.match(await say("snapshot"), /button "Close"/);
 });
 
+test("a select's options are listed again only when they change", async (t) => {
+  const { say } = await openPage(
+    t,
+    `<select aria-label="Size" onchange="if (value === 'L') add(new Option('XL'))"><option>S<option>M<option>L</select>`,
+  );
+  const choose = async (option) => withoutRefs(await say("select", { target: "select", options: [option] }));
+
+  assert.equal(await choose("M"), '+ combobox "Size" @ = "M"');
+  assert.equal(await choose("L"), '+ combobox "Size" @ = "L" of "S" "M" "L" "XL"');
+});
+
 test("an index that is patched equals one that is made afresh", async () => {
   let lastId = 0;
   const part = fc.record({

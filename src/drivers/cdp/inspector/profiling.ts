@@ -62,6 +62,7 @@ export async function heapSnapshot(session: CdpSession, limit: number): Promise<
   try {
     // What the console keeps alive for us is not the page's leak.
     await session.send("Runtime.discardConsoleEntries");
+    await session.send("HeapProfiler.collectGarbage");
     await session.send("HeapProfiler.takeHeapSnapshot", {});
     return length <= limit ? chunks.join("") : undefined;
   } finally {
