@@ -29,6 +29,8 @@ const JOBS = [
     async run({ send, time, url, size }) {
       const { lastText } = PAGES.grid;
       await time("open", () => send("open", `${url}grid/${size}`), "Stock", 1);
+      // Just after a load a snapshot reuses the first look, and only the small page would be that quick.
+      await delay(500);
       await time("snapshot", () => send("snapshot"), "Item 1");
       await time("snapshot --all", () => send("snapshot", "--all"), lastText);
       await time("find", () => send("find", `Edit ${size}`), `button "Edit ${size}"`);
