@@ -18,9 +18,16 @@ import {
 const SHOWS_OR_MOVES =
   /opacity|transform|translate|scale|rotate|visibility|display|height|width|^(top|left|right|bottom)|inset|margin|clip|grid/i;
 /** After these, CSS alone may show something else. */
-const RESTYLING_EVENTS = "resize pointerover pointerout focusin hashchange toggle animationend transitionend".split(
-  " ",
-);
+const RESTYLING_EVENTS = [
+  "resize",
+  "pointerover",
+  "pointerout",
+  "focusin",
+  "hashchange",
+  "toggle",
+  "animationend",
+  "transitionend",
+];
 
 const markedBusy = standingSelection(
   '[aria-busy="true"], [role="progressbar"]:not([aria-valuenow]), progress:not([value])',

@@ -18,6 +18,8 @@ interface Load {
 export class Activity {
   /** Goes up whenever the tab starts something. */
   starts = 0;
+  /** Goes up with each message that the page sends on a socket. Nothing tells whether an answer is due. */
+  messages = 0;
   /** The address that the main frame is on its way to. */
   destination: string | undefined;
 
@@ -36,6 +38,9 @@ export class Activity {
     });
     events.on("requestChanged", (request) => {
       if (request.endedAt && this.#requests.delete(request)) changed();
+    });
+    events.on("streamMessage", ({ message }) => {
+      if (message.direction === "sent") this.messages++;
     });
     events.on("loading", ({ frame, isMain, phase }) => {
       const now = Date.now();

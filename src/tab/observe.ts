@@ -9,7 +9,7 @@ import { fitsBudget, headingOf, takeSnapshot } from "./snapshot.ts";
 import { isInterruption, type Turn } from "./turn.ts";
 import { findWall } from "./walls.ts";
 
-/** A debounce or a timer leaves no trace until it fires, so an action with no effect yet gets this long to have one. */
+/** Nothing tells when a timer or a worker will be done, so an action with no effect yet gets this long to have one. */
 const FIRST_EFFECT_MS = 400;
 /** Past this, the page as it is now says more than the change does. */
 const LARGE_CHANGE_TOKENS = 1200;
@@ -68,7 +68,11 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
         !difference(turn).isEmpty
       );
     };
-    let settled = await awaitEffect(turn, options, ({ hasTimer }) => (outcome.isCasual && !hasTimer) || hasEffect());
+    let mayYetCome = !outcome.isCasual;
+    let settled = await awaitEffect(turn, options, ({ hasTimer = false }) => {
+      mayYetCome ||= hasTimer;
+      return !mayYetCome || hasEffect();
+    });
     if (options.until !== undefined && !failure) {
       if (await awaitText(turn, options.until)) settled = await awaitEffect(turn, options, () => true);
       else failure = neverCame(options.until);

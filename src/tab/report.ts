@@ -54,7 +54,7 @@ export async function lateChanges(turn: Turn, spell: Spell, quiet = false): Prom
     if (tab.url !== "about:blank") lines.push(`now at ${renderHeading(headingOf(turn))}: ${spell("snapshot")}`);
   } else {
     if (tab.url !== seen.url) lines.push(`now at ${renderHeading(headingOf(turn))}`);
-    const difference = new Difference(turn.refs, seen.lines, quiet || !seen.isRead ? seen.lines : view.lines);
+    const difference = new Difference(turn.refs, seen.lines, quiet ? seen.lines : view.lines);
     const changes = turn.refs.showInPassing(() => difference.show(LATE_CHANGE_TOKENS).lines);
     lines.push(...changes.map((line) => `earlier: ${line}`));
   }

@@ -37,7 +37,7 @@ export class Turn {
   constructor(tab: Tab, operation: Operation) {
     this.tab = tab;
     this.operation = operation;
-    this.#startsBefore = tab.activity.starts;
+    this.#startsBefore = tab.activity.starts + tab.activity.messages;
     this.bounds = tab.bounds = new Bounds(tab, operation.signal);
     operation.explainTimeout = () => notAnswering(tab);
   }
@@ -100,6 +100,7 @@ export class Turn {
 
   /** For slow work in every frame. A look does not ask the resting ones, which may have frozen since. */
   async answeringFrames(): Promise<Frame[]> {
+    if (!this.tab.view.main?.isRead) await this.look({ extent: "if-stirred" });
     const resting = this.tab.view.frames.filter(({ isResting }) => isResting);
     await this.inEachFrame(({ document }) => document.call("isLong"), resting);
     return this.tab.view.frames;
@@ -140,7 +141,8 @@ export class Turn {
   }
 
   get #hasStartedNothing(): boolean {
-    return this.tab.activity.starts === this.#startsBefore;
+    const { starts, messages } = this.tab.activity;
+    return starts + messages === this.#startsBefore;
   }
 
   #noteIfStill(frame: Frame, stir: Stir): void {
@@ -169,8 +171,13 @@ export class Turn {
   }
 
   /** Brings the tab's view up to date, going on to the next document if this one is replaced meanwhile. */
-  look(how: Refresh): Promise<Frame> {
-    return this.#onAnyDocument(() => this.tab.view.refresh(how));
+  async look(how: Refresh): Promise<Frame> {
+    const { tab } = this;
+    const main = await this.#onAnyDocument(() => tab.view.refresh(how));
+    // The lines of a page whose first look was put off are where changes count from, and no change themselves.
+    if (tab.seen.main === main && !tab.seen.isRead)
+      tab.seen = { ...tab.seen, isRead: main.isRead, lines: tab.view.lines };
+    return main;
   }
 
   /** A page that has only just been gone through, and has done nothing since, is not gone through again. */

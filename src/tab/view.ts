@@ -22,7 +22,7 @@ export interface ViewLine {
 
 export interface Refresh {
   extent: Extent;
-  /** Also look for closed shadow roots and click listeners: everywhere, or in what is `new`. A new document always gets that. */
+  /** Also look for closed shadow roots and click listeners: everywhere, as on a new document, or in what is `new`. */
   discover?: boolean | "new";
   /** Start watching for the effects of an action. */
   arms?: boolean;

@@ -302,7 +302,7 @@ test("a press that a frame gets is not called a click", async (t) => {
 test("a hover waits for a tooltip behind a timer", async (t) => {
   const { say } = await openPage(
     t,
-    `<button onmouseenter="setTimeout(() => this.after('Tip'), 100)">Slow</button><button>Plain</button>`,
+    `<button onmouseenter="setTimeout(() => this.className = 'warm', 50); setTimeout(() => this.after('Tip'), 150)">Slow</button><button>Plain</button>`,
   );
 
   assert.match(await say("hover", { target: "text=Slow" }), /\+ "Tip"/);

@@ -77,6 +77,7 @@ test("on a large page, changes are seen wherever they are and however they are m
   });
 
   assert.doesNotMatch(await say("open", { url: `${site.url}/grid`, quiet: true }), /Order/);
+  assert.equal(await say("wait", { text: "Order 799" }), "");
   assert.equal(withoutRefs(await say("click", { target: 'button "Pick"' })), '+ checkbox "Pick 500" @ checked');
   assert.match(await say("check", { target: "#hide" }), /- row "Order 700"|- row .*"Order 700"/);
   const grown = await say("click", { target: 'button "Grow"' });
