@@ -158,7 +158,10 @@ function listed({ name, description, inputSchema, readOnly }: Tool): ListedTool 
   return { name, description, inputSchema, annotations: { readOnlyHint: readOnly } } as ListedTool;
 }
 
-/** A root may be on another machine, as one in WSL is. A server's own working directory is often not the project's, so it counts only if it lies in a root. */
+/**
+ * A root may be on another machine, as one in WSL is. A server's own working directory is often not the project's, so
+ * it counts only if it lies in a root.
+ */
 function placeOf(roots: Root[]): CallOptions["place"] {
   const workspace = roots.flatMap(({ uri }) => localPathOf(uri)?.replace(/(.)[\\/]$/, "$1") ?? []);
   const [first] = workspace;
