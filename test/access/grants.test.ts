@@ -132,6 +132,9 @@ test("a frame from another host is not shown and gets no input", async (t) => {
   for (const [command, input] of [["screenshot"], ["save", { format: "pdf" }], ["save", { format: "mhtml" }]])
     await assert.rejects(agent.call(command, input), refused(/would include a frame from localhost/));
   await agent.call("fill", { target: "#own", text: "fine" });
+  await agent.call("emulate", { device: "iPhone 15" });
+  await assert.rejects(agent.call("click", { target: "iframe[src]" }), refused(/frame at that point/));
+  await agent.call("emulate reset");
   assert.deepEqual(site.saw("/touched"), []);
 
   await agent.grant("act", "127.0.0.1", "localhost");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -129,23 +129,29 @@ test("a running wait sees what the person does, and their steps go into a workfl
   assert.match(await agent.say("workflow show", { name: "by-hand" }), /click.*"In"/);
 });
 
-test("a running batch waits for the person before its next step, whatever that step is", async (t) => {
-  const { agent, person } = await watched(t, `<button ${at(100)} onclick="this.after('Welcome')">In</button>`);
-  const heard = [];
-  const steps = [{ do: "wait", text: "Welcome", timeout: 30_000 }, { do: "tab new" }];
-  const running = agent.say("batch", { steps }, { onProgress: (message) => heard.push(message) });
-  await person.sees("#commands", /step 1 of 2/);
-  await person.press("Take over");
-  await person.sees("#control", /Hand back/);
-  await person.clickAt(200, 125);
-  await eventually(() => assert.match(heard.at(-1), /waiting for a person/), 20_000);
-  assert.match(await sandbox.tiller("sessions"), new RegExp(`${agent.name} fresh 1 tab `));
+for (const command of ["batch", "workflow replay"]) {
+  test(`a running ${command} waits for the person before its next step, whatever that step is`, async (t) => {
+    const { agent, person } = await watched(t, `<button ${at(100)} onclick="this.after('Welcome')">In</button>`);
+    const heard = [];
+    const steps = [{ do: "wait", text: "Welcome", timeout: 30_000 }, { do: "tab new" }];
+    const folder = join(sandbox.workspace, ".tiller/workflows");
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "patient.json"), JSON.stringify({ version: 1, steps }));
+    const input = command === "batch" ? { steps } : { name: "patient" };
+    const running = agent.say(command, input, { onProgress: (message) => heard.push(message) });
+    await person.sees("#commands", /step 1 of 2/);
+    await person.press("Take over");
+    await person.sees("#control", /Hand back/);
+    await person.clickAt(200, 125);
+    await eventually(() => assert.match(heard.at(-1), /waiting for a person/), 20_000);
+    assert.match(await sandbox.tiller("sessions"), new RegExp(`${agent.name} fresh 1 tab `));
 
-  await person.press("Hand back");
+    await person.press("Hand back");
 
-  assert.match(await running, /\[2\] tab new.*handed it back/s);
-  assert.equal((await agent.run("tabs")).length, 2);
-});
+    assert.match(await running, command === "batch" ? /\[2\] tab new.*handed it back/s : /replayed patient: 2 steps/);
+    assert.equal((await agent.run("tabs")).length, 2);
+  });
+}
 
 test("a note arrives with the ref of what was pointed at, and pointing clicks nothing", async (t) => {
   const { agent, person } = await watched(t, `<button ${at(100)} onclick="document.title += 'pressed'">Pay</button>`);
