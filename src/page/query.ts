@@ -21,7 +21,7 @@ type Found = [element: Element, exact: boolean];
 
 export function query(wanted: Query): Match[] {
   let described = 0;
-  return [...search(wanted), ...byRegionRole(wanted)].map(([element, exact]) => {
+  return search(wanted).map(([element, exact]) => {
     const visible = isDrawn(element) || labelsOf(element).some(isDrawn);
     if (visible ? ++described <= MAX_DESCRIBED : described === 0) return { item: describe(element), visible, exact };
     return { item: { id: idOf(element), kind: "control", role: "element", name: "" }, visible, exact };
@@ -40,7 +40,7 @@ function search({ by, value }: Query): Found[] {
   const testIds = TEST_ID_ATTRIBUTES.map((attribute) => `[${attribute}="${CSS.escape(value)}"]`).join();
   try {
     const elements = by === "xpath" ? byXPath(value) : selectAll(by === "css" ? value : testIds);
-    return elements.map((element) => [element, true]);
+    return [...elements.map((element): Found => [element, true]), ...(by === "css" ? byRegionRole(value) : [])];
   } catch {
     throw new Refused(
       "usage",
@@ -50,8 +50,8 @@ function search({ by, value }: Query): Found[] {
 }
 
 /** A snapshot's `main` or `navigation` reads as a selector too. An element that has that tag comes first. */
-function byRegionRole({ by, value }: Query): Found[] {
-  if (by !== "css" || !REGION_ROLE.test(value)) return [];
+function byRegionRole(value: string): Found[] {
+  if (!REGION_ROLE.test(value)) return [];
   return selectAll(`:is([role], nav, header, footer, aside):not(${value})`)
     .filter((element) => roleOf(element) === value)
     .map((element) => [element, false]);

@@ -260,4 +260,5 @@ test("a region's role is a target, after a tag of that name", async (t) => {
     [await textOf("main"), await textOf("navigation"), await textOf("dialog")],
     ["Story", "Menu", "Native"],
   );
+  assert.equal(await run("get", { what: "count", target: "navigation" }), 1);
 });
