@@ -10,7 +10,7 @@ import { TillerError } from "../protocol/errors.ts";
 import { unlessAborted } from "../protocol/time.ts";
 import type { Settings } from "../settings/settings.ts";
 import { Courier } from "./courier.ts";
-import { type Address, addressOf, isLoopback, request, socketOf, unreachable } from "./endpoint-http.ts";
+import { type Address, addressOf, isHere, request, socketOf, unreachable } from "./endpoint-http.ts";
 import type { RunningBrowser } from "./launch.ts";
 import { browserOptions } from "./plan.ts";
 import { advertisedSockets } from "./running.ts";
@@ -36,7 +36,7 @@ export async function attachBrowser(
   if (endpoint.kind === "webdriver")
     return borrow(address, endpoint.capabilities ?? {}, settings, { ...options, viewport: settings.viewport });
   await refusePersonsBrowser(address.url);
-  const courier = new Courier(isLoopback(address.url) ? "maybe here" : "elsewhere");
+  const courier = new Courier(isHere(address.url) ? "maybe here" : "elsewhere");
   const browser = await connect("cdp", await debuggingSocket(address), options, courier, CONNECT_LIMIT_MS, abandoned);
   return { ...browser, label: `the browser at ${address.url.origin}` };
 }
@@ -87,7 +87,7 @@ async function debuggingSocket(address: Address): Promise<Address> {
 
 /** Their own rules hold in the person's browser, by whichever address it is reached. Its port serves no discovery. */
 async function refusePersonsBrowser(url: URL): Promise<void> {
-  if (!isLoopback(url) || !advertisedSockets(process.env).some((socket) => new URL(socket).port === url.port)) return;
+  if (!isHere(url) || !advertisedSockets(process.env).some((socket) => new URL(socket).port === url.port)) return;
   const { status } = await request(addressOf(`http://${url.host}`), "GET", "/json/version", DISCOVERY_LIMIT_MS);
   if (status !== 404) return;
   const remedy = { goal: "Attach to it as that", command: "attach", input: { running: true } };

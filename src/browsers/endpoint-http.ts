@@ -1,6 +1,7 @@
 // Plain HTTP with a debugging endpoint or a WebDriver server. An address may hold a key, so errors give only its origin.
 import { unescape as decode } from "node:querystring";
 import { TillerError } from "../protocol/errors.ts";
+import { isLoopback } from "../protocol/loopback.ts";
 import { clip } from "../protocol/text.ts";
 
 export interface Address {
@@ -13,8 +14,8 @@ export interface Reply {
   json: unknown;
 }
 
-export const isLoopback = ({ hostname }: URL): boolean =>
-  /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
+/** A server that listens on every interface gives 0.0.0.0 as its own address. */
+export const isHere = (url: URL): boolean => isLoopback(url) || url.hostname === "0.0.0.0";
 
 /** A name and a password in the address become a header. */
 export function addressOf(given: string, headers: Record<string, string> = {}): Address {
@@ -28,12 +29,12 @@ export function addressOf(given: string, headers: Record<string, string> = {}): 
 /** A server behind a port mapping names its socket by the address that it has for itself. Headers go to no third host. */
 export function socketOf({ url, headers }: Address, advertised: string): Address {
   const socket = new URL(advertised);
-  if (isLoopback(socket) && !isLoopback(url)) {
+  if (isHere(socket) && !isHere(url)) {
     socket.protocol = url.protocol.replace("http", "ws");
     socket.hostname = url.hostname;
     socket.port = url.port;
   }
-  const isSameHost = socket.hostname === url.hostname || (isLoopback(socket) && isLoopback(url));
+  const isSameHost = socket.hostname === url.hostname || (isHere(socket) && isHere(url));
   return { url: socket, headers: isSameHost ? headers : {} };
 }
 

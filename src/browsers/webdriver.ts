@@ -6,7 +6,7 @@ import { BIDI_CAPABILITIES } from "../drivers/bidi/browser.ts";
 import { TillerError } from "../protocol/errors.ts";
 import { clip, quote } from "../protocol/text.ts";
 import type { Settings } from "../settings/settings.ts";
-import { type Address, isLoopback, type Reply, request, socketOf } from "./endpoint-http.ts";
+import { type Address, isHere, type Reply, request, socketOf } from "./endpoint-http.ts";
 
 /** Grid keeps a request in its queue for five minutes. */
 const NEW_SESSION_LIMIT_MS = 330_000;
@@ -69,7 +69,7 @@ export class WebDriverSession {
     const hasCdp = granted["se:cdp"] && granted.browserName !== "firefox";
     const ways: WebDriverSession["ways"] = [];
     if (hasCdp) ways.push({ protocol: "cdp", address: socketOf(server, granted["se:cdp"] as string) });
-    else if (port && isLoopback(server.url))
+    else if (port && isHere(server.url))
       ways.push({ protocol: "cdp", address: { url: new URL(`http://${port}`), headers: {} } });
     if (typeof granted.webSocketUrl === "string")
       ways.push({ protocol: "bidi", address: socketOf(server, granted.webSocketUrl) });

@@ -1,9 +1,9 @@
 // A caged browser sends everything through here: only a proxy also sees WebSockets, shared workers and prefetches.
-import { lookup } from "node:dns";
 import { once } from "node:events";
 import { Agent, createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
-import { type AddressInfo, connect, type LookupFunction } from "node:net";
+import { type AddressInfo, connect } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
+import { lookupAsBrowser } from "../protocol/loopback.ts";
 import type { Cage } from "./cage.ts";
 
 const TLS_HANDSHAKE = 0x16;
@@ -15,12 +15,8 @@ export interface CageProxy {
   close(): void;
 }
 
-/** Browsers take every name under localhost for this machine, and not every system does. */
-const resolveName: LookupFunction = (name, options, callback) =>
-  lookup(name.endsWith(".localhost") ? "localhost" : name, options, callback);
-
 export async function startCageProxy(cage: Cage): Promise<CageProxy> {
-  const agent = new Agent({ keepAlive: true, lookup: resolveName });
+  const agent = new Agent({ keepAlive: true, lookup: lookupAsBrowser });
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0 }, (incoming, response) =>
     forward(cage, agent, incoming, response),
   );
@@ -69,7 +65,7 @@ function tunnel(cage: Cage, authority: string, socket: Duplex): void {
         : path !== undefined && cage.allows(`ws://${authority}${path}`);
     if (!target || !isAllowed) return void socket.destroy();
     const host = target.hostname.replace(/^\[|\]$/g, "");
-    const upstream = connect({ host, port: Number(target.port || 443), lookup: resolveName, noDelay: true });
+    const upstream = connect({ host, port: Number(target.port || 443), lookup: lookupAsBrowser, noDelay: true });
     upstream.write(first);
     pipeline(socket, upstream, socket, () => upstream.destroy());
   });

@@ -1,8 +1,9 @@
 // Tells a login wall or a bot challenge from what a step has already learned, so it costs no call to the page.
 import type { NetworkRequest } from "../drivers/capture.ts";
+import { isLoopback } from "../protocol/loopback.ts";
 import type { Mode } from "../protocol/messages.ts";
 import type { Spell } from "../protocol/spelling.ts";
-import { itemsOf } from "./frame.ts";
+import { itemsOf } from "./item-index.ts";
 import { plainText } from "./lines.ts";
 import type { Tab } from "./tab.ts";
 import type { TabSet } from "./tab-set.ts";
@@ -24,7 +25,6 @@ const CHALLENGE_FRAME = /captcha|challenges\.cloudflare\.com/i;
 const SIGN_IN = /(\b|_)((log|sign)[ _-]?(in|on)|auth(enticate|orize)?|oauth2?|sso|saml|sessions?\/new)(\b|_)/i;
 /** Whoever goes there expects a form for credentials. */
 const OTHER_ACCOUNT_PAGE = /(log|sign)[ _-]?(out|off|up)|regist|password|\b(join|install|setup|invite)/i;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$|\.localhost$/;
 
 const walls = new WeakMap<Tab, { wall: Wall; at: string; wanted: string }>();
 
@@ -71,7 +71,7 @@ function isLoginWall(tab: Tab, wanted: URL, load: NetworkRequest | undefined): b
   const place = ({ hostname, pathname, hash }: URL): string => hostname + pathname.replace(/\/$/, "") + hash;
   const [asked, now] = [place(wanted), place(new URL(tab.url))];
   // The front door of one's own application leads to its login form as a matter of course.
-  if (isAccountPage(asked) || (LOOPBACK.test(wanted.hostname) && asked === wanted.hostname)) return false;
+  if (isAccountPage(asked) || (isLoopback(wanted) && asked === wanted.hostname)) return false;
   const fields = itemsIn(tab).filter(({ role }) => role === "textbox");
   const passwords = fields.filter(({ states }) => states?.includes("password")).length;
   if (passwords === 1 && (load?.status === 401 || load?.status === 403)) return true;

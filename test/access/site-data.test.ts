@@ -170,6 +170,12 @@ test("a request carries the cookies, shows none of them, and follows no redirect
   assert.equal(site.saw("/echo")[1].headers.cookie, undefined);
 });
 
+test("a request reaches a name under localhost, as the browser does", async (t) => {
+  const { site, agent } = await signedIn(t);
+  await agent.call("request", { url: `http://shop.localhost:${site.port}/echo` });
+  assert.equal(site.saw("/echo")[0].headers.host, `shop.localhost:${site.port}`);
+});
+
 test("HTTP credentials go to their origin alone, from new tabs too", async (t) => {
   const expected = `Basic ${btoa("ada:open sesame")}`;
   const site = await serve(t, {

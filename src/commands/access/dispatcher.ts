@@ -1,6 +1,6 @@
-import { isLoopback } from "../../browsers/endpoint-http.ts";
 import { planProxy } from "../../browsers/plan.ts";
 import { TillerError } from "../../protocol/errors.ts";
+import { isLoopback, isUnderLocalhost, lookupAsBrowser } from "../../protocol/loopback.ts";
 import type { Settings } from "../../settings/settings.ts";
 
 type Dispatcher = RequestInit["dispatcher"];
@@ -8,7 +8,7 @@ type Dispatcher = RequestInit["dispatcher"];
 /** Sends a request the way that the browser would: through its proxy, and with its trust in certificates. */
 export async function dispatcherFor(url: URL, { proxy: given, acceptInsecureCerts }: Settings): Promise<Dispatcher> {
   const proxy = isLoopback(url) ? undefined : planProxy(given, undefined);
-  if (!proxy && !acceptInsecureCerts) return undefined;
+  if (!proxy && !acceptInsecureCerts && !isUnderLocalhost(url.hostname)) return undefined;
   if (proxy?.server.protocol === "socks4:") {
     const remedy = { goal: "Use a socks5 or http proxy, or fetch it in the page with eval" };
     throw new TillerError({ code: "unsupported", message: "request cannot go through a SOCKS 4 proxy.", remedy });
@@ -21,7 +21,7 @@ export async function dispatcherFor(url: URL, { proxy: given, acceptInsecureCert
     noProxy: proxy?.bypass.join() ?? "",
     // As with a browser, only https is tunnelled: many proxies refuse a tunnel to port 80.
     proxyTunnel: false,
-    connect: { rejectUnauthorized: !acceptInsecureCerts },
+    connect: { rejectUnauthorized: !acceptInsecureCerts, lookup: lookupAsBrowser },
   });
   // Node's types describe the older copy of this library that it holds.
   return agent as unknown as Dispatcher;

@@ -1,4 +1,5 @@
 import type * as Bidi from "webdriver-bidi-protocol";
+import { isLoopback } from "../../protocol/loopback.ts";
 import { supported } from "../driver.ts";
 import { type Cookie, goesTo, type SiteData } from "../site-data.ts";
 import { BidiError, CLOSED } from "./connection.ts";
@@ -47,8 +48,9 @@ function fromBidi({ name, value, domain, path, expiry = -1, httpOnly, secure, sa
   return { name, value: text, domain, path, expires: expiry, httpOnly, secure, sameSite: SAME_SITE[sameSite] };
 }
 
-function isSentTo({ domain, path, secure }: Cookie, { hostname, pathname, protocol }: URL): boolean {
-  const isSecure = protocol === "https:" || /^(127\.0\.0\.1|\[::1\]|(.*\.)?localhost)$/.test(hostname);
+function isSentTo({ domain, path, secure }: Cookie, url: URL): boolean {
+  const { hostname, pathname, protocol } = url;
+  const isSecure = protocol === "https:" || isLoopback(url);
   const isInPath = pathname === path || pathname.startsWith(path.endsWith("/") ? path : `${path}/`);
   return goesTo(domain, hostname) && isInPath && (isSecure || !secure);
 }
