@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { hasCode, TillerError, usageError } from "../protocol/errors.ts";
+import { fitsPattern } from "../protocol/modules/pattern.ts";
 import { clip, quote } from "../protocol/text.ts";
 import { showUrl } from "../tab/happenings.ts";
 import { matchesOf } from "../tab/locate.ts";
@@ -97,14 +98,8 @@ async function isVisible(turn: Turn, target: ParsedTarget, isThorough: boolean):
 }
 
 function urlCondition({ tab }: Turn, wanted: string): Condition {
-  const pieces = wanted.split("*").filter(Boolean);
-  const matches = (url: string): boolean =>
-    pieces.reduce(
-      (from, piece) => (from < 0 || url.indexOf(piece, from) < 0 ? -1 : url.indexOf(piece, from) + piece.length),
-      0,
-    ) >= 0;
   return {
-    holds: async () => matches(tab.url) && !tab.activity.awaitsDocument(0),
+    holds: async () => fitsPattern(`*${wanted}*`, tab.url) && !tab.activity.awaitsDocument(0),
     complaint: () => `The address did not come to match ${quote(wanted)} in time; it is ${showUrl(tab.url)}`,
   };
 }

@@ -113,7 +113,10 @@ export function shortText(element: Element, limit = MAX_LABEL_LENGTH): string {
 /** The name that `describe` gives, for less. */
 export function shownName(element: Element): string {
   const role = roleOf(element);
-  if (isControl(element)) return nameFor(element, role) || inferredLabel(element);
+  return isControl(element) ? nameFor(element, role) || inferredLabel(element) : nameOrText(element, role);
+}
+
+function nameOrText(element: Element, role: string): string {
   return nameFor(element, role).slice(0, MAX_LABEL_LENGTH) || shortText(element);
 }
 
@@ -126,7 +129,7 @@ export function describe(element: Element): Item {
     id: idOf(element),
     kind: "control",
     role: role || tag,
-    name: shownName(element),
+    name: nameOrText(element, role),
     context: contextOf(element),
   };
 }

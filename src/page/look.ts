@@ -49,13 +49,14 @@ export function look(extent: Extent): Look {
     });
   }
   const focused = focusedElement();
+  const fields = secretFields();
   return {
     patch,
     title: document.title,
     url: location.href,
     focused: focused ? idOf(focused) : undefined,
-    secrets: secrets(),
-    mayRest: RUNS_SCRIPTS && secretFields().length === 0,
+    secrets: secrets(fields),
+    mayRest: RUNS_SCRIPTS && fields.length === 0,
     hasControls: watchesControls(),
   };
 }
@@ -115,8 +116,8 @@ function secretFields(): Element[] {
   return [...new Set([...watchedSecretFields(), ...passwordFields()])].filter(holdsSecret);
 }
 
-export function secrets(): Secrets {
-  const values = secretFields().map((field) => (field as HTMLInputElement).value);
+export function secrets(fields = secretFields()): Secrets {
+  const values = fields.map((field) => (field as HTMLInputElement).value);
   // An opaque origin throws at the mere reading of its cookies.
   return { fields: values.filter(Boolean), cookies: origin === "null" ? "" : document.cookie };
 }

@@ -2,7 +2,8 @@
 import { TillerError } from "../protocol/errors.ts";
 import { CONTENT } from "../protocol/modules/content.ts";
 import type { Box, ImageFormat, Point } from "../protocol/page.ts";
-import { type Frame, type Handle, itemsOf } from "./frame.ts";
+import type { Frame, Handle } from "./frame.ts";
+import { itemsOf } from "./item-index.ts";
 import type { Turn } from "./turn.ts";
 
 /** Browsers cannot draw a taller picture, and WebP cannot hold one. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { diffArrays } from "diff";
 import type { Item } from "../protocol/page.ts";
 import { count, linesWithin } from "../protocol/text.ts";
-import { itemsOf } from "./frame.ts";
+import { itemsOf } from "./item-index.ts";
 import { needsRef, showLine, spellLine, tokensOf } from "./lines.ts";
 import type { Refs } from "./refs.ts";
 import type { ViewLine } from "./view.ts";

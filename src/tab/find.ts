@@ -1,6 +1,6 @@
 import type { Line, Part } from "../protocol/page.ts";
 import { estimateTokens, linesWithin } from "../protocol/text.ts";
-import { itemsOf } from "./frame.ts";
+import { itemsOf } from "./item-index.ts";
 import { plainText, roleAndName, showLine } from "./lines.ts";
 import type { Refs } from "./refs.ts";
 import type { ViewLine } from "./view.ts";

@@ -3,8 +3,6 @@ import type { DocumentDriver } from "../drivers/driver.ts";
 import type { Aftermath, Extent, Item, Line, Look, NodeId, Patch } from "../protocol/page.ts";
 import { ItemIndex, type Placed } from "./item-index.ts";
 
-export { itemsOf } from "./item-index.ts";
-
 export interface Patched {
   lines: Line[];
   dropped: Line[];

@@ -71,11 +71,12 @@ async function inEachSite<Site extends { origin: string }>(
   all: Site[],
   use: (site: Site, document: DocumentDriver) => Promise<void>,
 ): Promise<void> {
+  if (all.length === 0) return;
   const own = turn.tab.view.main?.document;
   const ownPlace = own && !turn.tab.hindrance() && (await within(PULSE_MS, unlessGone(own.module(ACCESS).place())));
   if (own && all.every(({ origin }) => origin === ownPlace)) {
     for (const site of all) await turn.wait(use(site, own));
-  } else if (all.length > 0) {
+  } else {
     await sites.offstage(operation.signal, async (visit) => {
       for (const site of all) await use(site, await visit(site.origin));
     });

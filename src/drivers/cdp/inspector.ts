@@ -6,10 +6,10 @@ import { heapSnapshot, startTrace, stopTrace } from "./inspector/profiling.ts";
 import { listScripts, loadResource } from "./inspector/sources.ts";
 import { stylesOf } from "./inspector/styles.ts";
 import { callTool, listTools } from "./inspector/webmcp.ts";
-import type { PageParts } from "./parts.ts";
+import { grantPermission, type PageParts } from "./parts.ts";
 
 export function cdpInspector(parts: PageParts): Inspector {
-  const { root, session, targetId, browserContextId } = parts;
+  const { session, targetId } = parts;
   const sessions = new Set<CdpSession>();
   let cacheDisabled = false;
   const applyCache = (one: CdpSession): Promise<unknown> =>
@@ -31,9 +31,7 @@ export function cdpInspector(parts: PageParts): Inspector {
     async allowLoopback(origin) {
       // Each version of the browser knows one of these names, or has no such check.
       await Promise.allSettled(
-        ["loopback-network", "local-network-access"].map((name) =>
-          root.send("Browser.setPermission", { permission: { name }, setting: "granted", origin, browserContextId }),
-        ),
+        ["loopback-network", "local-network-access"].map((name) => grantPermission(parts, origin, name)),
       );
     },
     emulate: emulator(parts, sessions),

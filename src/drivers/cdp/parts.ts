@@ -15,3 +15,8 @@ export interface PageParts {
   /** Calls back for the page's session and each cross-site frame's, now and later; a later one is still paused. */
   eachFrameSession(use: (session: CdpSession) => void): void;
 }
+
+/** One at a time: `Browser.grantPermissions` would deny the origin all that it does not list. */
+export function grantPermission({ root, browserContextId }: PageParts, origin: string, name: string): Promise<unknown> {
+  return root.send("Browser.setPermission", { permission: { name }, setting: "granted", origin, browserContextId });
+}

@@ -1,9 +1,10 @@
 import type { Protocol } from "devtools-protocol";
 import type { Cookie, SiteData } from "../site-data.ts";
 import { CdpError, SessionClosed } from "./connection.ts";
-import type { PageParts } from "./parts.ts";
+import { grantPermission, type PageParts } from "./parts.ts";
 
-export function cdpSiteData({ root, session, browserContextId }: PageParts): SiteData {
+export function cdpSiteData(parts: PageParts): SiteData {
+  const { root, session, browserContextId } = parts;
   return {
     async cookies(urls) {
       const { cookies } = await (urls
@@ -27,10 +28,7 @@ export function cdpSiteData({ root, session, browserContextId }: PageParts): Sit
       await session.send("Network.deleteCookies", { name, domain, path, ...partitionOf(cookie) });
     },
     async allowClipboard(origin) {
-      // One by one: `Browser.grantPermissions` would deny the origin all that it does not list.
-      const grant = (name: string): Promise<unknown> =>
-        root.send("Browser.setPermission", { permission: { name }, setting: "granted", origin, browserContextId });
-      await Promise.all([grant("clipboard-read"), grant("clipboard-write")]);
+      await Promise.all(["clipboard-read", "clipboard-write"].map((name) => grantPermission(parts, origin, name)));
     },
     async bypassServiceWorkers() {
       await session.send("Network.setBypassServiceWorker", { bypass: true });
