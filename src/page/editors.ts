@@ -1,7 +1,9 @@
 // Rich-text and code editors keep a model of their own, and the DOM shows only part of it.
+import { nextFrame } from "./schedule.ts";
 
 const CODE_EDITORS = ".monaco-editor, .cm-editor, .CodeMirror, .ace_editor";
 const CODE_LINES = ".view-line, .cm-line, .CodeMirror-line, .ace_line";
+const PASTE_PATIENCE_MS = 1000;
 const IS_MAC = navigator.platform.startsWith("Mac");
 
 /** The editor whose text goes in through this element. Its search box is an ordinary field. */
@@ -47,11 +49,20 @@ export function wholeCode(input: HTMLElement, editor: Element): string {
 }
 
 /** Typed text would set off auto-indent, bracket closing and Markdown shortcuts; pasted text does not. */
-export function paste(element: Element, text: string): boolean {
+export async function paste(element: Element, text: string): Promise<boolean> {
   const content: Record<string, string> = { "text/plain": text };
   // ProseMirror folds blank lines in plain text, and keeps the whitespace of a slice.
   if (element.classList.contains("ProseMirror")) content["text/html"] = asSlice(text);
-  return offerClipboard(element, "paste", content) !== null;
+  const editor = codeEditorOf(element);
+  // Without a list of addresses, Monaco looks for one on the real clipboard, and waits for a person to allow that.
+  if (editor?.matches(".monaco-editor")) content["text/uri-list"] = "#";
+  const shown = (): string => (editor ? shownCode(editor) : richText(element));
+  const before = shown();
+  if (!offerClipboard(element, "paste", content)) return false;
+  // An editor may paste in a later task, and give that up if reading its text back moves the selection first.
+  const giveUpAt = performance.now() + PASTE_PATIENCE_MS;
+  while (before !== text && shown() === before && performance.now() < giveUpAt) await nextFrame();
+  return true;
 }
 
 function asSlice(text: string): string {

@@ -217,7 +217,7 @@ export interface PageApi {
   /** Whether text was kept from another field. */
   releaseField(): boolean;
   setPicker(id: NodeId, value: string): boolean;
-  paste(id: NodeId, text: string): boolean;
+  paste(id: NodeId, text: string): Promise<boolean>;
   /** Null if the field has gone. */
   fieldValue(id: NodeId): string | null;
   focused(): { item: Item; editable: boolean; secret: boolean } | null;

@@ -34,6 +34,9 @@ const EDITORS = {
     CODE,
     `import * as monaco from "monaco-editor/editor/editor.api.js";
     import "monaco-editor/editor/contrib/clipboard/browser/clipboard.js";
+    import "monaco-editor/editor/contrib/dropOrPasteInto/browser/copyPasteContribution.js";
+    // As in a window, where the browser asks a person first.
+    navigator.clipboard.read = () => new Promise(() => {});
     const editor = monaco.editor.create(root, { value: "old {\\n  text\\n}", autoIndent: "full" });
     window.model = () => editor.getValue();`,
   ],
@@ -68,7 +71,8 @@ const EDITORS = {
     `root.contentEditable = true;
     root.style.whiteSpace = "pre-wrap";
     root.textContent = "old text";
-    window.model = () => [...root.childNodes].map((line) => line.textContent).join("\\n");`,
+    // Chromium makes a block of each line, and Firefox keeps the breaks in the text.
+    window.model = () => root.querySelector("div") ? [...root.childNodes].map((line) => line.textContent).join("\\n") : root.textContent;`,
   ],
 };
 
