@@ -1,4 +1,4 @@
-// The core suite's page-level files again, all in one Firefox.
+// The core suite's page-level files and the routes again, all in one Firefox.
 import { test } from "node:test";
 import { FIREFOX } from "../support/sandbox.ts";
 
@@ -8,4 +8,5 @@ if (FIREFOX) {
   await Promise.all(
     ["snapshot", "pointer", "refs", "forms", "navigation"].map((name) => import(`../core/${name}.test.ts`)),
   );
+  await import("../debug/routes.test.ts");
 } else test("the core suite on Firefox", { skip: "Firefox is not installed" });

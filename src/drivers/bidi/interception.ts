@@ -12,13 +12,19 @@ const AUTH_REQUIRED = "authRequired" as Bidi.Network.InterceptPhase;
 const headerList = (headers: Record<string, string>): Bidi.Network.Header[] =>
   Object.entries(headers).map(([name, value]) => ({ name, value: { type: "string", value } }));
 
+/** Firefox joins repeated Set-Cookie headers with line breaks, and refuses them in that form. */
+const oneForEachLine = (header: Bidi.Network.Header): Bidi.Network.Header[] =>
+  header.value.type === "string"
+    ? header.value.value.split("\n").flatMap((line) => headerList({ [header.name]: line }))
+    : [header];
+
 export class Interception {
   readonly #connection: BidiConnection;
   readonly #ofFrame: (frame: string | null) => Iterable<Interceptor>;
   readonly #forAll = new Set<Interceptor>();
   readonly #challenged = new Set<string>();
   /** By request: the changes that await its response. Responses are held up only while there are any. */
-  readonly #amendments = new Map<string, Record<string, string>>();
+  readonly #amendments = new Map<string, { url: string; changes: Record<string, string> }>();
   #responseIntercept: Promise<Bidi.Network.AddInterceptResult> | undefined;
   #users = 0;
   #intercept: Promise<Bidi.Network.AddInterceptResult> | undefined;
@@ -78,7 +84,7 @@ export class Interception {
     if (verdict?.action === "block") return this.#connection.send("network.failRequest", { request });
     if (verdict?.action !== "respond") {
       if (verdict?.responseHeaders) {
-        this.#amendments.set(request, verdict.responseHeaders);
+        this.#amendments.set(request, { url, changes: verdict.responseHeaders });
         this.#responseIntercept ??= this.#connection.send("network.addIntercept", { phases: [RESPONSE_STARTED] });
         await this.#responseIntercept;
       }
@@ -95,10 +101,13 @@ export class Interception {
     });
   }
 
-  async #amend({ request: { request }, response }: Bidi.Network.ResponseStartedParameters): Promise<void> {
-    const changes = this.#amendments.get(request);
+  async #amend(event: Bidi.Network.ResponseStartedParameters): Promise<void> {
+    const { request, url, method } = event.request;
+    // Firefox sends a preflight only after its request was decided, and the rule may have been used up by that.
+    const prepared = method === "OPTIONS" ? [...this.#amendments.values()].find((one) => one.url === url) : undefined;
+    const changes = (this.#amendments.get(request) ?? prepared)?.changes;
     this.#amendments.delete(request);
-    const headers = changes && amended(response.headers, changes, headerList);
+    const headers = changes && amended(event.response.headers.flatMap(oneForEachLine), changes, headerList);
     await this.#connection.send("network.continueResponse", { request, headers }).finally(() => this.#release());
   }
 
