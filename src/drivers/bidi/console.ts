@@ -19,11 +19,13 @@ export function watchConsole({ incoming, events }: PageParts): void {
     }));
     const text = entry.text ?? "";
     const [first] = stack;
+    // The browser's own reports, such as of a blocked request, come as errors with no stack.
+    const thrown = text.replace(/^(uncaught exception: )?/, (said) => (said || first ? "Uncaught " : ""));
     const level = levelOf(entry.level, call?.method);
     events.emit("console", {
       level,
       source: call ? "console" : "exception",
-      text: call ? format(call.args, text) : `Uncaught ${text.replace(/^uncaught exception: /, "")}`,
+      text: call ? format(call.args, text) : thrown,
       location: first && { url: first.url, line: first.line, column: first.column },
       stack: level === "error" || level === "warning" ? stack : undefined,
     });
