@@ -4,6 +4,7 @@ import { findSecret, textOf } from "../policy/vault.ts";
 import { TillerError, usageError } from "../protocol/errors.ts";
 import { select, setChecked } from "../tab/choose.ts";
 import { fill, fillSecret, type StoredSecret } from "../tab/fill.ts";
+import type { Frame } from "../tab/frame.ts";
 import { showUrl } from "../tab/happenings.ts";
 import { parseChord, pressChord, typeText } from "../tab/keyboard.ts";
 import { concealIfSecret } from "../tab/sensitive.ts";
@@ -13,10 +14,10 @@ import { action } from "./define.ts";
 import { flag, Target } from "./inputs.ts";
 
 /** Keys go to the frame that has the focus, so that is the one whose changes are waited for. */
-async function focusedField(turn: Turn): Promise<{ editable: boolean; secret: boolean } | null> {
+async function focusedFrame(turn: Turn): Promise<Frame> {
   const frame = turn.tab.view.focused?.frame ?? (await turn.mainFrame());
   turn.touched.add(frame);
-  return turn.call(frame, "focused");
+  return frame;
 }
 
 function storedSecret(home: string, name: string): StoredSecret {
@@ -69,7 +70,7 @@ export const forms = [
     positionals: ["text"],
     examples: ["type 'hello world'"],
     async act({ text }, { turn }) {
-      const field = await focusedField(turn);
+      const field = await turn.call(await focusedFrame(turn), "focused");
       concealIfSecret(turn, text.split(/[\t\r\n]/)[0] ?? "", turn.tab.view.focused?.item, field?.secret ?? false);
       await typeText(turn, text);
       return { warnings: field?.editable ? [] : ["no text field had the focus"] };
@@ -88,7 +89,7 @@ export const forms = [
     positionals: ["key"],
     examples: ["press Enter", "press Control+Shift+k"],
     async act({ key }, { turn }) {
-      await focusedField(turn);
+      await focusedFrame(turn);
       await pressChord(turn, key);
       return {};
     },

@@ -55,11 +55,13 @@ export const heap = sessionCommand({
         command: "heap",
       });
     }
-    const file = await (tab
+    const json = await (tab
       ? takingTurn(tab, operation, snapshotOfTab)
       : inTemporaryPage(settings, urlForOwnBrowser(url ?? "", context), operation.signal, snapshotOf));
     const path = await claim();
-    await writeOutput(path, serialize(file, mask));
+    const file = JSON.parse(json) as HeapFile;
+    // The strings come last, and only they can hold a secret.
+    await writeOutput(path, `${json.slice(0, json.indexOf('"strings":'))}"strings":${maskedJson(file.strings, mask)}}`);
     const now = new Heap(file);
     const { bytes } = now;
     if (tab) latest.set(tab, { classes: now.classes, bytes, lastId: now.lastId, page: tab.journal.page });
@@ -81,24 +83,19 @@ export const heap = sessionCommand({
   },
 });
 
-function snapshotOfTab(turn: Turn): Promise<HeapFile> {
+function snapshotOfTab(turn: Turn): Promise<string> {
   turn.bounds.requireAll(turn.tab.censor.foreignFrames());
   return turn.wait(snapshotOf(turn.tab.page));
 }
 
-async function snapshotOf({ inspector }: PageDriver): Promise<HeapFile> {
+async function snapshotOf({ inspector }: PageDriver): Promise<string> {
   const json = await supported(inspector, "heap snapshots").heapSnapshot(MAX_SNAPSHOT_LENGTH);
-  if (json !== undefined) return JSON.parse(json) as HeapFile;
+  if (json !== undefined) return json;
   throw new TillerError({
     code: "too-large",
     message: "The heap's snapshot is over 400 MB.",
     remedy: { goal: "Reload, and take it sooner" },
   });
-}
-
-/** DevTools reads the members in V8's order, with the strings last. */
-function serialize({ strings, ...numbers }: HeapFile, mask: (text: string) => string): string {
-  return `${JSON.stringify(numbers).slice(0, -1)},"strings":${maskedJson(strings, mask)}}`;
 }
 
 async function growthOf(tab: Tab, now: Heap, { classes: before, lastId }: Earlier): Promise<ClassLine[]> {

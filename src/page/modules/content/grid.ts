@@ -1,7 +1,7 @@
 // Lays a table's cells out on a grid.
 import type { Grid } from "../../../protocol/modules/content.ts";
 import type { Core } from "../../core.ts";
-import { ifShown } from "./visibility.ts";
+import { ifShown, type Shown } from "./visibility.ts";
 
 export const TABLES =
   'table:not([role="presentation"], [role="none"]), [role="table"], [role="grid"], [role="treegrid"]';
@@ -15,19 +15,21 @@ interface Cell {
 }
 
 /** A cell that spans several places is repeated in each, so that every row stands alone. */
-export function gridOf(core: Core, table: Element, textOf: (cell: Element) => string): Grid {
+export function gridOf(core: Core, table: Element, textOf: (cell: Shown) => string): Grid {
   const rank = (row: Element): number => ({ thead: -1, tfoot: 1 })[row.parentElement?.localName ?? ""] ?? 0;
-  const rows = mergeSplitRows(nearest(core, table, ROWS).sort((a, b) => rank(a) - rank(b)));
+  const shownRows = nearest(core, table, ROWS).map(({ element }) => element);
+  const rows = mergeSplitRows(shownRows.sort((a, b) => rank(a) - rank(b)));
   const places: (Cell | undefined)[][] = rows.map(() => []);
   rows.forEach((parts, top) => {
     let column = 0;
-    for (const element of parts.flatMap((part) => nearest(core, part, CELLS))) {
+    for (const shown of parts.flatMap((part) => nearest(core, part, CELLS))) {
+      const { element } = shown;
       if (Number(element.ariaColIndex) >= 1) column = Number(element.ariaColIndex) - 1;
       else while (places[top]?.[column]) column++;
       const native = element instanceof HTMLTableCellElement ? element : undefined;
       const end = Math.min(column + (Number(element.ariaColSpan) || native?.colSpan || 1), MAX_COLUMNS);
       const height = Number(element.ariaRowSpan ?? native?.rowSpan ?? 1) || rows.length;
-      const cell = { element, text: textOf(element) };
+      const cell = { element, text: textOf(shown) };
       for (let at = top; at < top + height && rows[at]; at++) {
         if (native && rows[at]?.[0]?.parentElement !== parts[0]?.parentElement) break;
         for (let across = column; across < end; across++) (places[at] as Cell[])[across] = cell;
@@ -72,11 +74,11 @@ function mergeSplitRows(rows: Element[]): Element[][] {
 }
 
 /** The shown matches below `parent` that are inside no other match. */
-function nearest(core: Core, parent: Element, selector: string): Element[] {
+function nearest(core: Core, parent: Element, selector: string): Shown[] {
   return core.drawnChildren(parent).flatMap((child) => {
     if (!(child instanceof Element) || child.localName === "caption") return [];
     const shown = ifShown(child);
     if (!shown || (!shown.visible && shown.style.visibility === "collapse")) return [];
-    return child.matches(selector) ? [child] : nearest(core, child, selector);
+    return child.matches(selector) ? [shown] : nearest(core, child, selector);
   });
 }

@@ -25,10 +25,10 @@ interface Options {
 }
 
 export function toBlocks(core: Core, start: Element, options: Options): BlockWriter {
-  return new Walker(core, options, !options.plain).walk(start, document.querySelector(":target"));
+  return new Walker(core, options, !options.plain).walk(ifShown(start), document.querySelector(":target"));
 }
 
-export function cellText(core: Core, cell: Element, options: Options): string {
+export function cellText(core: Core, cell: Shown, options: Options): string {
   const { blocks } = new Walker(core, options, false).walk(cell, null);
   return blocks.flatMap(({ text }) => text || []).join("\n");
 }
@@ -49,16 +49,15 @@ class Walker {
     this.#out = new BlockWriter(escapes);
   }
 
-  walk(start: Element, target: Element | null): BlockWriter {
+  walk(start: Shown | undefined, target: Element | null): BlockWriter {
     this.#target = target;
-    this.#element(start, false);
+    if (start) this.#element(start.element, false, start);
     this.#out.endBlock();
     return this.#out;
   }
 
-  #element(element: Element, inRow: boolean): void {
+  #element(element: Element, inRow: boolean, shown = ifShown(element)): void {
     const out = this.#out;
-    const shown = ifShown(element);
     if (!shown || OPAQUE.has(shown.tag)) {
       out.anchor ||= element === this.#target;
       return;
