@@ -98,7 +98,9 @@ export async function relay({ tab, sessionId, method, params }: CdpCommand): Pro
   if (reach === "act") attachment.actedAt = Date.now();
   if (/^Page\.st(art|op)Screencast$/.test(method)) attachment.film.handOver(method === "Page.startScreencast");
   const run = (): Promise<unknown> => send(tab, method, params, sessionId);
-  return reach === "upkeep" ? run() : attachment.film.during(run);
+  // A still frame's `rest` stays unanswered until it changes, and would keep the tab filmed all that while.
+  const isRest = (params?.arguments as { value?: unknown }[] | undefined)?.[0]?.value === "rest";
+  return reach === "upkeep" || isRest ? run() : attachment.film.during(run);
 }
 
 export async function grantedCookies(tab: number): Promise<unknown> {

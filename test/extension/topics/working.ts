@@ -127,3 +127,13 @@ test("an upload of many messages arrives whole, and a download gives its file", 
   assert.equal(readFileSync((await run("download", { target: `${site.url}/report` })).path, "utf8"), "a,b\n");
   assert.deepEqual(readdirSync(join(person.sandbox.root, "Downloads")), []);
 });
+
+test("a tab is no longer filmed after a command, though a frame of it is still watched", async (t) => {
+  const site = await serve(t, { "/": `<iframe src="/still"></iframe>`, "/still": "Still" });
+  person.grant(may("ada"));
+  assert.match(await person.agent(t, "ada").say("open", { url: site.url }), /Still/);
+  const [{ id }] = await me.tabs({ url: `${site.url}/` });
+  // The browser refuses a second screencast.
+  const film = () => me.api((tabId) => chrome.debugger.sendCommand({ tabId }, "Page.startScreencast"), id);
+  await eventually(film, 20_000);
+});
