@@ -64,8 +64,9 @@ export interface TraceSummary {
 
 const lengthOf = ({ dur = 0 }: TraceEvent): number => dur / 1000;
 
-/** A page may move between processes. */
+/** A page may move between processes. An extension's trace does not say which they are, and holds no others. */
 function processesOf(events: TraceEvent[], frame: string): Set<number> {
+  if (!events.some(({ args }) => args?.name === "CrBrowserMain")) return new Set(events.map(({ pid }) => pid));
   return new Set(
     events.flatMap(({ args: { data } = {} }) =>
       [data, ...(data?.frames ?? [])].flatMap((one) => (one?.frame === frame && one.processId) || []),
