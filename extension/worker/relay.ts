@@ -80,7 +80,11 @@ export async function closeTab(tab: number): Promise<void> {
   if (!attachment) return chrome.tabs.remove(tab);
   attachment.isClosing = true;
   // Unlike `tabs.remove`, this puts no "Leave site?" question before the person.
-  await send(tab, "Target.closeTarget", { targetId: attachment.target });
+  const closing = chrome.debugger.sendCommand({ tabId: tab }, "Target.closeTarget", { targetId: attachment.target });
+  // The browser refuses that once another extension, such as its PDF viewer, has a frame there.
+  await closing.catch(() => chrome.tabs.remove(tab));
+  // And it may agree, and then forget as a new page arrives.
+  setTimeout(() => chrome.tabs.remove(tab).catch(() => {}), DETACHING_MS);
 }
 
 export async function relay({ tab, sessionId, method, params }: CdpCommand): Promise<unknown> {

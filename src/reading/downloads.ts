@@ -1,9 +1,10 @@
 // Starting a download and waiting for its end.
 import { rm } from "node:fs/promises";
 import { showSize } from "../artifacts/artifacts.ts";
+import type { NetworkRequest } from "../drivers/capture.ts";
 import { supported } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { TillerError } from "../protocol/errors.ts";
+import { hasCode, TillerError } from "../protocol/errors.ts";
 import { CONTENT } from "../protocol/modules/content.ts";
 import { quote, seconds } from "../protocol/text.ts";
 import { unlessAborted, within } from "../protocol/time.ts";
@@ -13,6 +14,8 @@ import { navigate } from "../tab/navigate.ts";
 import type { Operation } from "../tab/operation.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Turn } from "../tab/turn.ts";
+import { PDF } from "./files.ts";
+import { inTemporaryTab } from "./temporary-tab.ts";
 
 const STALL_MS = 60_000;
 const CHECK_MS = 250;
@@ -38,8 +41,36 @@ export class DownloadTrap {
   }
 }
 
-/** Loads an address in a tab of our own. Gives the download, if the browser saves it rather than show it. */
-export async function visit(turn: Turn, url: string): Promise<Download | undefined> {
+const lastPageRequest = ({ journal }: Tab): NetworkRequest | undefined =>
+  journal.network.entries.findLast(({ value }) => value.isMainDocument)?.value;
+
+/** The address of the PDF that the tab last went to. */
+export function pdfIn(tab: Tab): string | undefined {
+  const request = lastPageRequest(tab);
+  return request?.detail?.mimeType === PDF && /^https?:/.test(request.url) ? request.url : undefined;
+}
+
+/** Loads an address in a temporary tab. `use` gets the download, if the browser saves it rather than show it. */
+export async function atAddress<Result>(
+  where: Parameters<typeof inTemporaryTab>[0],
+  url: string,
+  use: (turn: Turn, download: Download | undefined) => Promise<Result>,
+): Promise<Result> {
+  const visited = await inTemporaryTab(where, async (turn) => {
+    // In the person's browser, the PDF viewer takes the tab from us.
+    const download = await visit(turn, url).catch((error) =>
+      hasCode(error, "tab-closed") && pdfIn(turn.tab) ? undefined : Promise.reject(error),
+    );
+    const pdf = download ? undefined : pdfIn(turn.tab);
+    return pdf === undefined ? { result: await use(turn, download) } : { pdf };
+  });
+  if (visited.pdf === undefined) return visited.result;
+  return inTemporaryTab(where, async (turn) =>
+    use(turn, Object.assign(await forceDownload(turn, visited.pdf), { type: PDF })),
+  );
+}
+
+async function visit(turn: Turn, url: string): Promise<Download | undefined> {
   const { tab, operation } = turn;
   const trap = new DownloadTrap().watch(tab);
   const loading = navigate(turn, url);
@@ -53,7 +84,7 @@ export async function visit(turn: Turn, url: string): Promise<Download | undefin
   if (!trap.caught && !(await loading).shows) await turn.until(operation.deadline, () => trap.caught !== undefined);
   trap.release();
   if (!trap.caught) await arrival(turn);
-  const status = tab.journal.network.entries.findLast(({ value }) => value.isMainDocument)?.value.status ?? 0;
+  const status = lastPageRequest(tab)?.status ?? 0;
   if (trap.caught || status < 400) return trap.caught;
   const remedy = { goal: "See what it says", command: "open", input: { url } };
   throw new TillerError({ code: "navigation", message: `${showUrl(url)} answered ${status}.`, remedy });

@@ -11,7 +11,7 @@ import { settle } from "../tab/settle.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Turn } from "../tab/turn.ts";
 import { type Content, contentOf } from "./blocks.ts";
-import { discard, downloadFrom, finish, forceDownload, typeOf, visit } from "./downloads.ts";
+import { atAddress, discard, downloadFrom, finish, forceDownload, typeOf } from "./downloads.ts";
 import { blocksOfFile, hasText, MAX_READ_BYTES, PDF, tooLargeToRead } from "./files.ts";
 import { inTemporaryTab } from "./temporary-tab.ts";
 
@@ -51,8 +51,7 @@ export async function readTab(turn: Turn, reader: Reader, scope?: Handle): Promi
 }
 
 export function readAddress(url: string, reader: Reader): Promise<Source> {
-  return inTemporaryTab(reader, async (turn) => {
-    const download = await visit(turn, url);
+  return atAddress(reader, url, async (turn, download) => {
     if (download) return readDownload(turn, download, url);
     const { answers, unfinished } = await settle(turn, turn.startedAt);
     if (!answers) {

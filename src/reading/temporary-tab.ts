@@ -1,3 +1,4 @@
+import type { PageDriver } from "../drivers/driver.ts";
 import { Operation } from "../tab/operation.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
@@ -6,9 +7,10 @@ import { Turn } from "../tab/turn.ts";
 /** For a page to load, unless the caller gives a time-out. */
 const LOAD_LIMIT_MS = 20_000;
 
-const temporary = new WeakSet<Tab>();
+const temporary = new WeakMap<PageDriver, Tab>();
 
-export const isTemporary = (tab: Tab): boolean => temporary.has(tab);
+/** Also while that tab is closing, when its session no longer lists it. */
+export const temporaryTabOf = (page: PageDriver): Tab | undefined => temporary.get(page);
 
 /** Works in a tab that is never the current one, and is gone afterwards along with any that it opened. */
 export async function inTemporaryTab<Result>(
@@ -17,7 +19,7 @@ export async function inTemporaryTab<Result>(
   limit = LOAD_LIMIT_MS,
 ): Promise<Result> {
   const tab = await tabs.open();
-  temporary.add(tab);
+  temporary.set(tab.driver, tab);
   // Nobody is there to answer a dialog. This listener comes before those of any wait, which would fail on one.
   tab.events.on("changed", () => {
     if (!tab.dialog) return;

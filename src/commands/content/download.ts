@@ -5,8 +5,8 @@ import type { Download } from "../../drivers/exporter.ts";
 import { hasCode, TillerError, usageError } from "../../protocol/errors.ts";
 import { CONTENT } from "../../protocol/modules/content.ts";
 import { quote } from "../../protocol/text.ts";
-import { DownloadTrap, downloadFrom, finish, forceDownload, typeOf, visit } from "../../reading/downloads.ts";
-import { inTemporaryTab, isTemporary } from "../../reading/temporary-tab.ts";
+import { atAddress, DownloadTrap, downloadFrom, finish, forceDownload, typeOf } from "../../reading/downloads.ts";
+import { inTemporaryTab, temporaryTabOf } from "../../reading/temporary-tab.ts";
 import type { Handle } from "../../tab/frame.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { locate } from "../../tab/locate.ts";
@@ -64,7 +64,7 @@ export const download = sessionCommand({
       if (url.startsWith("file:"))
         throw usageError(`${showUrl(url)} is a file already.`, { goal: "Copy it, or give an http or https address" });
       if (url.startsWith("blob:")) return save(await onCurrentTab(context, (turn) => fromBlob(turn, url)));
-      return save(await inTemporaryTab(context, (turn) => fromAddress(turn, url)));
+      return save(await fromAddress(context, url));
     }
     const started = await onCurrentTab(context, (turn) => fromElement(turn, target, context), START_LIMIT_MS);
     if (typeof started !== "string") return save(started);
@@ -76,9 +76,9 @@ export const download = sessionCommand({
   render: ({ path, size, type }) => `${quote(path)} ${showSize(size)} ${type}`,
 });
 
-async function fromAddress(turn: Turn, url: string): Promise<Download> {
-  if (isInPage(url)) return forceDownload(turn, url);
-  return (await visit(turn, url)) ?? forceDownload(turn, turn.tab.url);
+function fromAddress(context: SessionContext, url: string): Promise<Download> {
+  if (isInPage(url)) return inTemporaryTab(context, (turn) => forceDownload(turn, url));
+  return atAddress(context, url, async (turn, started) => started ?? forceDownload(turn, turn.tab.url));
 }
 
 async function fromBlob(turn: Turn, url: string): Promise<Download> {
@@ -105,7 +105,7 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
   const { tab, operation } = turn;
   const label = turn.label(handle);
   const [tabsBefore, urlBefore] = [tabs.all, tab.url];
-  const newTabs = (): Tab[] => tabs.all.filter((one) => !tabsBefore.includes(one) && !isTemporary(one));
+  const newTabs = (): Tab[] => tabs.all.filter((one) => !tabsBefore.includes(one) && !temporaryTabOf(one.driver));
   const trap = new DownloadTrap().watch(tab);
   // A link with a target starts its download in the tab that it opens.
   const stopAdopting = tab.events.on("changed", () => {

@@ -2,10 +2,12 @@
 import type { ExtensionBrowser } from "../../drivers/extension/browser.ts";
 import { type Need, type Permissions, switchFor } from "../../policy/permissions.ts";
 import { daemonOfChrome } from "../../protocol/chrome-profiles.ts";
-import type { ErrorData, TillerError } from "../../protocol/errors.ts";
+import { type ErrorData, TillerError } from "../../protocol/errors.ts";
 import { WITHHELD } from "../../protocol/extension.ts";
 import { type Answer, failure } from "../../protocol/messages.ts";
 import { requireSwitch } from "../../protocol/relayed.ts";
+import { pdfIn } from "../../reading/downloads.ts";
+import { temporaryTabOf } from "../../reading/temporary-tab.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { Engine } from "../engine.ts";
@@ -22,6 +24,13 @@ const NO_WEB_PAGE: ErrorData = {
   inputSent: false,
   remedy: { goal: "Ask the person to show the page, or open it", command: "open", input: { url: "URL" } },
 };
+
+const takenByViewer = (): TillerError =>
+  new TillerError({
+    code: "stale",
+    message: "The tab went to a PDF, whose viewer detached Tiller from it. The tab is still open, under a new id.",
+    remedy: { goal: "For its text", command: "read" },
+  });
 
 type Message = Omit<ConfiguredCall, "type" | "id">;
 type Hooks = Omit<Call, "session" | "caller">;
@@ -43,9 +52,14 @@ export class ChromeEngine extends Engine implements Supervisor {
     });
     this.#browser = browser;
     this.#popup = popup;
-    browser.news.on("lost", ({ holder: { session }, cause }) => {
+    browser.news.on("lost", ({ holder: { session }, page, cause }) => {
+      const temporary = temporaryTabOf(page);
+      const tab = temporary ?? this.sessions.find(({ name }) => name === session)?.tabs.ownerOf(page);
+      const isPdf = tab && cause.code !== "not-permitted" && pdfIn(tab);
+      // Whoever opened it gets the file another way.
+      if (isPdf && temporary) return void page.close();
       this.#settled.delete(session);
-      this.#causes.set(session, cause);
+      this.#causes.set(session, isPdf ? takenByViewer() : cause);
     });
   }
 

@@ -16,7 +16,7 @@ import { TabLink } from "./tab-link.ts";
 export class ExtensionBrowser implements BrowserDriver {
   readonly events = new Emitter<BrowserEvents>();
   /** `lost` is for a tab that stays open but is out of reach. */
-  readonly news = new Emitter<{ uses: undefined; lost: { holder: Holder; cause: TillerError } }>();
+  readonly news = new Emitter<{ uses: undefined; lost: { holder: Holder; page: PageDriver; cause: TillerError } }>();
   readonly otherTabs: OtherTabs = {
     list: () => this.#list(),
     take: (key) => this.#take(Number(key)),
@@ -186,7 +186,7 @@ export class ExtensionBrowser implements BrowserDriver {
   #forget(tab: number, cause?: TillerError): void {
     const [page, holder] = [this.#pages.get(tab), this.#holders.get(tab)];
     for (const known of [this.#pages, this.#holders]) known.delete(tab);
-    if (cause && holder) this.news.emit("lost", { holder, cause });
+    if (cause && holder && page) this.news.emit("lost", { holder, page, cause });
     page?.link.session.close();
     this.news.emit("uses", undefined);
   }

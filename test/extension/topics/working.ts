@@ -137,3 +137,36 @@ test("a tab is no longer filmed after a command, though a frame of it is still w
   const film = () => me.api((tabId) => chrome.debugger.sendCommand({ tabId }, "Page.startScreencast"), id);
   await eventually(film, 20_000);
 });
+
+test("a PDF is read and saved, though its viewer detaches Tiller", async (t) => {
+  let pdf: Buffer;
+  const site = await serve(t, {
+    "/": "<h1>Tide tables</h1>",
+    "/tides": (_, response) => response.writeHead(200, { "content-type": "application/pdf" }).end(pdf),
+  });
+  const url = `${site.url}/tides`;
+  person.grant(may("ada", "full"));
+  const { run, say } = person.agent(t, "ada");
+  await run("open", { url: site.url });
+  pdf = readFileSync((await run("save", { format: "pdf", path: "made.pdf" })).path);
+
+  assert.match(await say("read", { urls: [url] }), /PDF page 1\n+```\nTide tables/);
+  assert.ok(readFileSync((await run("download", { target: url })).path).equals(pdf));
+  await eventually(async () => assert.equal((await me.tabs({ url: `${site.url}/*` })).length, 1));
+
+  await assert.rejects(say("open", { url, until: "never shown" }), { code: "stale", message: /went to a PDF/ });
+  assert.match(await say("read"), /Tide tables/);
+});
+
+test("a trace names the page's long task", async (t) => {
+  const site = await serve(t, {
+    "/": `<button onclick="for (const end = Date.now() + 200; Date.now() < end; ); this.append('med')">Sum</button>`,
+  });
+  person.grant(may("ada", "full"));
+  const { run, say } = person.agent(t, "ada");
+  await run("open", { url: site.url });
+  await run("trace start");
+  await run("click", { target: "button" });
+  assert.match(await say("trace stop", { path: "trace.json" }), /long task.*"click event"/s);
+  assert.match(readFileSync(join(person.sandbox.workspace, "trace.json"), "utf8"), /EventDispatch/);
+});
