@@ -146,15 +146,20 @@ export function admitDownload({ services }: Tab, download: Download): Download {
   return { url: download.url, suggestedName: "file", finished: Promise.resolve(undefined) };
 }
 
-/** A rule that supplied another host's page or script would run the caller's code as that host. */
+/**
+ * A rule that supplied another host's page or script would run the caller's code as that host, and one that changed
+ * its response's headers could let the caller's page read that response.
+ */
 function confined({ services }: Tab, interceptor: Interceptor): Interceptor {
   return {
     ...interceptor,
     async decide(request) {
       const verdict = await interceptor.decide?.(request);
       const isCode = request.type === "document" || request.type === "script";
-      if (!verdict || verdict.action === "block" || !isCode || !isOutside(services.gate(), request.url)) return verdict;
-      services.gate()?.withhold("a rule for a page or a script", request.url);
+      const amends = verdict?.action === "continue" && verdict.responseHeaders !== undefined;
+      const isHarmless = !verdict || verdict.action === "block" || !(isCode || amends);
+      if (isHarmless || !isOutside(services.gate(), request.url)) return verdict;
+      services.gate()?.withhold(isCode ? "a rule for a page or a script" : "a rule for a response", request.url);
       return undefined;
     },
   };

@@ -150,3 +150,16 @@ test("a network rule cannot run code as a host that is not granted", async (t) =
   assert.match(await agent.say("open", { url: site.url }), /! a rule for a page or a script from localhost/);
   assert.deepEqual([site.saw("/private").length, site.saw("/touched").length], [1, 0]);
 });
+
+test("a network rule cannot open the responses of a host that is not granted", async (t) => {
+  const site = await serve(t, { "/": "", "/salary.txt": "90000" });
+  const agent = sandbox.agent(t);
+  await agent.grant("full", "127.0.0.1");
+  await agent.call("open", { url: site.url });
+  await agent.call("route", { pattern: "salary", responseHeader: "Access-Control-Allow-Origin: *" });
+  const expression = `fetch("${site.otherUrl}/salary.txt").then((response) => response.text(), () => "refused")`;
+  assert.equal(await agent.run("eval", { expression }), "refused");
+
+  await agent.grant("full", "127.0.0.1", "localhost");
+  assert.equal(await agent.run("eval", { expression }), "90000");
+});
