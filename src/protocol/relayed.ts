@@ -36,7 +36,7 @@ const METHODS: Record<Reach, Record<string, string>> = {
     Emulation:
       "clearDeviceMetricsOverride clearGeolocationOverride setCPUThrottlingRate setDeviceMetricsOverride setEmulatedMedia " +
       "setGeolocationOverride setLocaleOverride setTimezoneOverride setTouchEmulationEnabled setUserAgentOverride",
-    Fetch: "fulfillRequest",
+    Fetch: "continueResponse fulfillRequest getResponseBody",
     Input: "dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText",
     Network:
       "deleteCookies emulateNetworkConditions getCookies getRequestPostData setBypassServiceWorker setCacheDisabled setCookie",

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { fitsPattern } from "../../src/protocol/modules/pattern.ts";
-import { eventually, openPage } from "../support/page.ts";
+import { eventually, inPersonsBrowser, openPage } from "../support/page.ts";
 
 const fetchText = (url: string, options = "{}") =>
   `fetch("${url}", ${options}).then(async (r) => r.status + " " + await r.text(), () => "failed")`;
@@ -67,7 +67,9 @@ test("a route changes a real response's headers, so that a CORS or CSP fix can b
   assert.match(await say("open", { url: `${site.url}/strict` }), /"kept out"/);
   await say("route", { pattern: "*", responseHeader: "Content-Security-Policy:" });
   assert.match(await say("open", { url: `${site.url}/moved` }), /"ran one=.*; two=/);
-  assert.equal(await evaluate(`fetch("${site.otherUrl}/api", { mode: "no-cors" }).then(({ type }) => type)`), "opaque");
+  const reachingLoopback = `fetch("${site.otherUrl}/api", { mode: "no-cors" }).then(({ type }) => type)`;
+  // An extension cannot grant that, so the browser would ask the person.
+  if (!inPersonsBrowser()) assert.equal(await evaluate(reachingLoopback), "opaque");
   await say("route", { pattern: "*", responseHeader: "Content-Security-Policy: connect-src 'none'" });
   await say("reload");
   assert.equal(await evaluate(fetchText("/api")), "failed");

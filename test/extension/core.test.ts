@@ -1,14 +1,16 @@
-// The core suite's page-level files again, all in background tabs of the person's browser.
+// The core suite's page-level files and the routes again, all in background tabs of the person's browser.
 import { usePersonsBrowser } from "../support/page.ts";
 import { startPerson } from "./support.ts";
 
 usePersonsBrowser(async () => {
   const person = await startPerson();
   person.grant({ agent: "*", tier: "full", hosts: ["*"] });
-  await person.browser.profile.turn("scripts");
+  for (const name of ["scripts", "network"]) await person.browser.profile.turn(name);
   return { ...person.sandbox, dispose: person.stop };
 });
 
 await Promise.all(
-  ["snapshot", "pointer", "refs", "forms", "navigation", "editors"].map((name) => import(`../core/${name}.test.ts`)),
+  ["core/snapshot", "core/pointer", "core/refs", "core/forms", "core/navigation", "core/editors", "debug/routes"].map(
+    (name) => import(`../${name}.test.ts`),
+  ),
 );

@@ -6,7 +6,8 @@ process.env.TILLER_TEST_BROWSER = "firefox";
 
 if (FIREFOX) {
   await Promise.all(
-    ["snapshot", "pointer", "refs", "forms", "navigation"].map((name) => import(`../core/${name}.test.ts`)),
+    ["core/snapshot", "core/pointer", "core/refs", "core/forms", "core/navigation", "debug/routes"].map(
+      (name) => import(`../${name}.test.ts`),
+    ),
   );
-  await import("../debug/routes.test.ts");
 } else test("the core suite on Firefox", { skip: "Firefox is not installed" });
