@@ -11,7 +11,8 @@ import { comparable } from "./text.ts";
 
 const LABELLED =
   'input:not([type="hidden"]), select, textarea, button, [contenteditable], [aria-label], [aria-labelledby], [role$="box"]';
-const REGION_ROLE = /^(main|navigation|banner|contentinfo|complementary|search|dialog|alertdialog)$/;
+const OFTEN_UNNAMED_ROLE =
+  /^(main|navigation|banner|contentinfo|complementary|search|(alert)?dialog|(text|search|combo|check)box)$/;
 const TEXTLESS = "script, style, head, noscript, template, textarea";
 const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy"];
 /** Matches past this many are only counted, so they need no name. */
@@ -40,7 +41,7 @@ function search({ by, value }: Query): Found[] {
   const testIds = TEST_ID_ATTRIBUTES.map((attribute) => `[${attribute}="${CSS.escape(value)}"]`).join();
   try {
     const elements = by === "xpath" ? byXPath(value) : selectAll(by === "css" ? value : testIds);
-    return [...elements.map((element): Found => [element, true]), ...(by === "css" ? byRegionRole(value) : [])];
+    return [...elements.map((element): Found => [element, true]), ...(by === "css" ? byBareRole(value) : [])];
   } catch {
     throw new Refused(
       "usage",
@@ -49,10 +50,10 @@ function search({ by, value }: Query): Found[] {
   }
 }
 
-/** A snapshot's `main` or `navigation` reads as a selector too. An element that has that tag comes first. */
-function byRegionRole(value: string): Found[] {
-  if (!REGION_ROLE.test(value)) return [];
-  return selectAll(`:is([role], nav, header, footer, aside):not(${value})`)
+/** A snapshot's `main` or `textbox` reads as a selector too. An element that has that tag comes first. */
+function byBareRole(value: string): Found[] {
+  if (!OFTEN_UNNAMED_ROLE.test(value)) return [];
+  return selectAll(`:is([role], nav, header, footer, aside, input, textarea, select, [contenteditable]):not(${value})`)
     .filter((element) => roleOf(element) === value)
     .map((element) => [element, false]);
 }

@@ -249,16 +249,17 @@ test("an icon's hint is not the name of its set or of the component around it", 
   ]);
 });
 
-test("a region's role is a target, after a tag of that name", async (t) => {
+test("a region's or a field's role is a target, after a tag of that name", async (t) => {
   const { run } = await openPage(
     t,
-    `<nav>Menu</nav><div role="main">Story</div><div role="dialog">Made</div><dialog open>Native</dialog>`,
+    `<nav>Menu</nav><div role="main">Story</div><div role="dialog">Made</div><dialog open>Native</dialog>
+    <input type="checkbox"><div contenteditable>Draft</div>`,
   );
   const textOf = (target: string) => run("get", { what: "text", target });
 
   assert.deepEqual(
-    [await textOf("main"), await textOf("navigation"), await textOf("dialog")],
-    ["Story", "Menu", "Native"],
+    [await textOf("main"), await textOf("navigation"), await textOf("dialog"), await textOf("textbox")],
+    ["Story", "Menu", "Native", "Draft"],
   );
   assert.equal(await run("get", { what: "count", target: "navigation" }), 1);
 });
