@@ -3,8 +3,8 @@ import { coversDomain, coversUrl } from "../../src/policy/hosts.ts";
 import { Emitter } from "../../src/protocol/emitter.ts";
 import { TillerError } from "../../src/protocol/errors.ts";
 import type { CdpCommand, ExtensionEvents, Profile } from "../../src/protocol/extension.ts";
+import { Film } from "../../src/protocol/film.ts";
 import { haltError, isCookieMethod, reachOf, requireSwitch } from "../../src/protocol/relayed.ts";
-import { Film } from "./film.ts";
 import { claimPopup, wasLatelyInFront } from "./own-tabs.ts";
 import { changeProfile, profile } from "./profile.ts";
 import { granted, mayReach, owners, requireReach, setOwner } from "./tabs.ts";
@@ -43,6 +43,7 @@ export async function attach(tabId: number): Promise<{ target: string; url: stri
     const { targetInfo } = await send<{ targetInfo: { targetId: string; url: string } }>(tabId, "Target.getTargetInfo");
     requireRunning();
     const film = new Film((method, params) => chrome.debugger.sendCommand({ tabId }, method, params));
+    film.isNeeded = true;
     attached.set(tabId, { target: targetInfo.targetId, actedAt: 0, film });
     return { target: targetInfo.targetId, url: targetInfo.url };
   } catch (error) {
@@ -100,11 +101,7 @@ export async function relay({ tab, sessionId, method, params }: CdpCommand): Pro
   if (method === "Page.navigate" && !/^(https?:|about:blank$)/.test(String(params?.url)))
     throw refused("This browser opens only http and https addresses for an agent.");
   if (reach === "act") attachment.actedAt = Date.now();
-  if (/^Page\.st(art|op)Screencast$/.test(method)) attachment.film.handOver(method === "Page.startScreencast");
-  const run = (): Promise<unknown> => send(tab, method, params, sessionId);
-  // A still frame's `rest` stays unanswered until it changes, and would keep the tab filmed all that while.
-  const isRest = (params?.arguments as { value?: unknown }[] | undefined)?.[0]?.value === "rest";
-  return reach === "upkeep" || isRest ? run() : attachment.film.during(run);
+  return attachment.film.around(method, params, () => send(tab, method, params, sessionId));
 }
 
 export async function grantedCookies(tab: number): Promise<unknown> {
@@ -120,7 +117,7 @@ export function watchDebugger(): void {
     if (!attachment) return;
     const params = given as CdpCommand["params"];
     const isWithheld = TELLING_EVENTS.test(method) && !mayReach(tab, "read");
-    if (method === "Page.screencastFrame" && (isWithheld || !attachment.film.isHosts))
+    if (method === "Page.screencastFrame" && (isWithheld || !attachment.film.isWatched))
       send(tab, "Page.screencastFrameAck", { sessionId: params?.sessionId }).catch(() => {});
     else if (!isWithheld && (owners.has(tab) || withoutWhatWasSent(method, params)))
       relayEvents.emit("cdp", { tab, sessionId, method, params });

@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { eventually } from "../support/eventually.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { serve } from "../support/site.ts";
-import { attachment, connectTo, gateway, type Program, startProgram, UPLOAD_FORM } from "./support.ts";
+import { attachment, connectTo, FRAME_COUNTER, gateway, type Program, startProgram, UPLOAD_FORM } from "./support.ts";
 
 const KEY = "Bearer hosted-key-71xq";
 const sandbox = createSandbox({ firefox: false });
@@ -94,6 +94,24 @@ test("an attached browser's tabs are used in place, and none is resized, raised 
   );
   for (const file of readdirSync(sandbox.home, { recursive: true, withFileTypes: true }).filter((one) => one.isFile()))
     assert.ok(!readFileSync(join(file.parentPath, file.name), "utf8").includes("hosted-key"), file.name);
+});
+
+test("a background tab draws at full speed, goes back through the cache, and gets its popup's download", async (t) => {
+  const site = await serve(t, {
+    "/": `<title>First</title><a href="/file" target="_blank">Get</a>${FRAME_COUNTER}`,
+    "/next": "<title>Next</title>",
+    "/file": attachment("the report"),
+  });
+  const { call, say } = session(t);
+  await call("attach", { endpoint: port });
+  await call("open", { url: site.url });
+  assert.equal((await call("eval", { expression: "countFrames()" })).data, "drawn");
+
+  await call("open", { url: `${site.url}/next` });
+  const back = await say("back");
+  assert.match(back, /"First"/);
+  assert.doesNotMatch(back, /still going/);
+  assert.equal(readFileSync((await call("download", { target: 'link "Get"' })).data.path, "utf8"), "the report");
 });
 
 test("attaching takes the same messages with many tabs and a frozen one, which a person can have closed", async (t) => {

@@ -39,7 +39,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
   };
   readonly #root: CdpSession;
   readonly #options: BrowserOptions;
-  readonly #pages = new Map<string, { page: CdpPage; sessionId: string; isOurs: boolean }>();
+  readonly #pages = new Map<string, { page: CdpPage; sessionId: string; ownsDownloads: boolean }>();
   /** Every tab that has been seen, so that none is taken for a popup later. */
   readonly #known = new Set<string>();
 
@@ -146,9 +146,10 @@ export class AttachedCdpBrowser implements BrowserDriver {
   async #attach(targetId: string, isOurs: boolean, opener?: CdpPage): Promise<CdpPage> {
     const { sessionId } = await this.#root.send("Target.attachToTarget", { targetId, flatten: true });
     const session = this.#root.child(sessionId);
+    session.keepDrawingWhileUsed();
     const options = isOurs ? this.#options : { downloadFolder: this.#options.downloadFolder };
     const page = new CdpPage({ root: this.#root, session, targetId, options, opener, isShared: true });
-    this.#pages.set(targetId, { page, sessionId, isOurs });
+    this.#pages.set(targetId, { page, sessionId, ownsDownloads: isOurs || opener !== undefined });
     session.on("detached", () => this.#pages.get(targetId)?.page === page && this.#pages.delete(targetId));
     page.events.on("opening", () => void this.#findPopup(targetId, page).catch(ignoreCdpError));
     return page;
@@ -184,7 +185,9 @@ export class AttachedCdpBrowser implements BrowserDriver {
     const { downloadFolder } = this.#options;
     const ours = new Set<string>();
     const pageOf = (frame: string): CdpPage | undefined =>
-      [...this.#pages.values()].find(({ page, isOurs }) => page.hasFrame(frame) && (isOurs || page.isDriven))?.page;
+      [...this.#pages.values()].find(
+        ({ page, ownsDownloads }) => page.hasFrame(frame) && (ownsDownloads || page.isDriven),
+      )?.page;
     watchDownloads(relay, downloadFolder, pageOf);
     this.#root.on("detached", () => relay.emit("detached", undefined));
     this.#root.on("Browser.downloadWillBegin", (event) => {

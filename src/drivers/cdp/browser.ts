@@ -104,6 +104,7 @@ export class CdpBrowser implements BrowserDriver {
   #onAttached({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const { targetId, openerId, browserContextId = "" } = targetInfo;
     const session = this.#root.child(sessionId);
+    if (!this.#options.viewport) session.keepDrawingWhileUsed();
     const opener = this.#pages.get(openerId ?? "");
     const context = this.#contexts.has(browserContextId) ? browserContextId : undefined;
     const page = new CdpPage({
@@ -116,7 +117,11 @@ export class CdpBrowser implements BrowserDriver {
     });
     this.#pages.set(targetId, page);
     session.on("detached", () => this.#pages.delete(targetId));
-    const announce = (): void => this.events.emit("page", { page, opener, context });
+    const announce = (): void => {
+      // It shares a window with the page that opened it, which the browser does not always name.
+      for (const one of opener ? [page, opener] : this.#pages.values()) one.keepDrawingWhileUsed();
+      this.events.emit("page", { page, opener, context });
+    };
     if (opener || this.#creating === 0) announce();
     else this.#unclaimed.set(targetId, announce);
   }

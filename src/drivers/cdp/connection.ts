@@ -1,5 +1,6 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { Emitter } from "../../protocol/emitter.ts";
+import { Film } from "../../protocol/film.ts";
 import type { Transport } from "./transport.ts";
 
 type Commands = ProtocolMapping.Commands;
@@ -34,6 +35,7 @@ export class CdpSession extends Emitter<Events> {
   readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   readonly #children = new Map<string, CdpSession>();
   #closed = false;
+  readonly #film = new Film((method, params) => this.#post(method, params));
 
   constructor(connection: CdpConnection, id?: string) {
     super();
@@ -53,6 +55,15 @@ export class CdpSession extends Emitter<Events> {
     method: Method,
     ...[params]: Commands[Method]["paramsType"]
   ): Promise<Commands[Method]["returnType"]> {
+    return this.#film.around(method, params, () => this.#post(method, params));
+  }
+
+  /** For a tab that may be behind another. */
+  keepDrawingWhileUsed(): void {
+    this.#film.isNeeded = true;
+  }
+
+  #post(method: string, params: unknown): Promise<never> {
     if (this.#closed) return Promise.reject(new SessionClosed());
     return new Promise((resolve, reject) => {
       this.#waiting.set(this.#connection.post({ method, params, sessionId: this.#id }), { resolve, reject });

@@ -135,11 +135,15 @@ export class Frames {
     session.on("Page.frameDetached", ({ frameId, reason }) => {
       if (reason === "remove") this.#announce(frameId, "stopped");
     });
-    session.on("Page.frameNavigated", ({ frame: { id, url, urlFragment = "", unreachableUrl } }) => {
+    session.on("Page.frameNavigated", ({ type, frame: { id, url, urlFragment = "", unreachableUrl } }) => {
       this.#announce(id, "committed");
       if (id !== this.#mainFrameId) return;
       const unreachable = unreachableUrl !== undefined;
       this.#events.emit("navigated", { url: unreachableUrl ?? url + urlFragment, sameDocument: false, unreachable });
+      // A browser that we did not launch has that cache, and a page that comes from it sends no load events.
+      if (type !== "BackForwardCacheRestore") return;
+      this.#announce(id, "parsed");
+      this.#announce(id, "stopped");
     });
     session.on("Page.navigatedWithinDocument", ({ frameId, url }) => {
       if (frameId === this.#mainFrameId)

@@ -1,6 +1,5 @@
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Box, ImageFormat, Point } from "../../protocol/page.ts";
-import { within } from "../../protocol/time.ts";
 import type {
   BrowserOptions,
   DocumentDriver,
@@ -26,7 +25,7 @@ import { Interception } from "./interception.ts";
 import { NetworkWatcher } from "./network.ts";
 import { cdpRecorder } from "./recorder.ts";
 import { cdpScreencast } from "./screencast.ts";
-import { announceFrames, keepDrawing } from "./shared-page.ts";
+import { announceFrames } from "./shared-page.ts";
 import { cdpSiteData } from "./site-data.ts";
 
 interface NewPage {
@@ -42,7 +41,6 @@ interface NewPage {
 
 /** For this long after our input, what a shared page does is taken to be our doing and not the person's. */
 const DRIVEN_MS = 5000;
-const PICTURE_WAIT_MS = 1000;
 
 export class CdpPage implements PageDriver {
   readonly events = new Emitter<PageEvents>();
@@ -163,6 +161,10 @@ export class CdpPage implements PageDriver {
     }, DRIVEN_MS).unref();
   }
 
+  keepDrawingWhileUsed(): void {
+    this.#session.keepDrawingWhileUsed();
+  }
+
   hasFrame(frameId: string): boolean {
     return this.#frames.has(frameId);
   }
@@ -242,14 +244,13 @@ export class CdpPage implements PageDriver {
     // In CSS pixels whatever the device, so that a point in the picture is a point to click.
     const scale = 1 / emulatedPixelRatio(this.#session);
     const clip = options.clip ?? (scale === 1 ? undefined : await this.#visibleArea());
-    const capturing = this.#session.send("Page.captureScreenshot", {
+    const { data } = await this.#session.send("Page.captureScreenshot", {
       format,
       clip: clip && { ...clip, scale },
       captureBeyondViewport: beyondViewport,
       optimizeForSpeed: true,
     });
-    if (this.#isShared && !(await within(PICTURE_WAIT_MS, capturing))) await keepDrawing(this.#session, capturing);
-    return (await capturing).data;
+    return data;
   }
 
   async #visibleArea(): Promise<Box> {

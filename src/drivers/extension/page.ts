@@ -28,12 +28,6 @@ export class ExtensionPage extends CdpPage {
     this.events.on("navigated", (to) => {
       this.#url = to.url;
     });
-    // Tiller's own browser has no back-forward cache. A page that comes from there sends no load events.
-    link.session.on("Page.frameNavigated", ({ type, frame }) => {
-      if (type !== "BackForwardCacheRestore" || frame.id !== target) return;
-      for (const phase of ["parsed", "stopped"] as const)
-        this.events.emit("loading", { frame: target, isMain: true, phase });
-    });
   }
 
   /** The page was there before we listened, so its listeners have missed its address. */

@@ -1,12 +1,15 @@
 // A background tab draws about once a second, and may hang a screenshot, unless something films it, however little.
 const TINY = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 };
 const LINGER_MS = 3000;
+const USES_PAGE = /^(Input\.|Runtime\.(callFunctionOn|evaluate)|Page\.(captureScreenshot|navigate|reload))/;
 
 type Send = (method: string, params?: Record<string, unknown>) => Promise<unknown>;
 
 export class Film {
-  /** A tab has one screencast, and the host is using it. */
-  isHosts = false;
+  /** Whether the tab may be behind another. */
+  isNeeded = false;
+  /** A tab has one screencast, and a watcher is using it. */
+  isWatched = false;
   readonly #send: Send;
   #isRolling = false;
   #busy = 0;
@@ -16,10 +19,21 @@ export class Film {
     this.#send = send;
   }
 
-  async during<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Every DevTools command for the tab is sent through here. */
+  around<Result>(method: string, params: unknown, run: () => Promise<Result>): Promise<Result> {
+    if (/^Page\.st(art|op)Screencast$/.test(method)) {
+      this.#stop();
+      this.isWatched = method === "Page.startScreencast";
+    }
+    // A still frame's `rest` stays unanswered until it changes, and would keep the tab filmed all that while.
+    const isRest = (params as { arguments?: { value?: unknown }[] } | undefined)?.arguments?.[0]?.value === "rest";
+    return this.isNeeded && USES_PAGE.test(method) && !isRest ? this.#during(run) : run();
+  }
+
+  async #during<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#busy++;
     clearTimeout(this.#timer);
-    if (!this.#isRolling && !this.isHosts) {
+    if (!this.#isRolling && !this.isWatched) {
       this.#isRolling = true;
       // It is refused in the middle of a navigation, and the next command tries again.
       this.#send("Page.startScreencast", TINY).catch(() => {
@@ -31,11 +45,6 @@ export class Film {
     } finally {
       if (--this.#busy === 0) this.#timer = setTimeout(() => this.#stop(), LINGER_MS);
     }
-  }
-
-  handOver(toHost: boolean): void {
-    this.#stop();
-    this.isHosts = toHost;
   }
 
   /** A later attachment to the same tab has a film of its own, which this one must not stop. */
