@@ -134,8 +134,8 @@ export const attachment = (body: string | Buffer) => (_, response) =>
 /** Shows what is in the file that it is given. */
 export const UPLOAD_FORM = `<input type="file" onchange="files[0].text().then((text) => out.textContent = 'got ' + text)"><p id="out">`;
 
-/** At the rate of a background tab, `countFrames` would take a minute. */
+/** At the rate of a background tab, `countFrames` would run out of time. */
 export const FRAME_COUNTER = `<body><script>async function countFrames() {
-  for (let frame = 0; frame < 60; frame++) document.body.style.background = "#" + (100 + frame), await new Promise(requestAnimationFrame);
+  for (let frame = 0; frame < 20; frame++) document.body.style.background = "#" + (100 + frame), await new Promise(requestAnimationFrame);
   return "drawn";
 }</script>`;

@@ -42,6 +42,8 @@ export class AttachedCdpBrowser implements BrowserDriver {
   readonly #pages = new Map<string, { page: CdpPage; sessionId: string; ownsDownloads: boolean }>();
   /** Every tab that has been seen, so that none is taken for a popup later. */
   readonly #known = new Set<string>();
+  /** A popup that is only a download may have closed again before we find it. */
+  #lastPopup: { url: string; openerId: string } | undefined;
 
   /** `options` hold for the pages that we open. */
   static async connect(
@@ -151,6 +153,9 @@ export class AttachedCdpBrowser implements BrowserDriver {
     const page = new CdpPage({ root: this.#root, session, targetId, options, opener, isShared: true });
     this.#pages.set(targetId, { page, sessionId, ownsDownloads: isOurs || opener !== undefined });
     session.on("detached", () => this.#pages.get(targetId)?.page === page && this.#pages.delete(targetId));
+    session.on("Page.windowOpen", ({ url }) => {
+      this.#lastPopup = { url, openerId: targetId };
+    });
     page.events.on("opening", () => void this.#findPopup(targetId, page).catch(ignoreCdpError));
     return page;
   }
@@ -191,10 +196,15 @@ export class AttachedCdpBrowser implements BrowserDriver {
     watchDownloads(relay, downloadFolder, pageOf);
     this.#root.on("detached", () => relay.emit("detached", undefined));
     this.#root.on("Browser.downloadWillBegin", (event) => {
+      let { frameId } = event;
+      if (this.#lastPopup?.url === event.url) {
+        frameId = this.#lastPopup.openerId;
+        this.#lastPopup = undefined;
+      }
       // The id becomes a file's name here, and this browser is not ours to trust.
-      if (!pageOf(event.frameId) || !/^[\w-]+$/.test(event.guid)) return;
+      if (!pageOf(frameId) || !/^[\w-]+$/.test(event.guid)) return;
       ours.add(event.guid);
-      relay.emit("Browser.downloadWillBegin", event);
+      relay.emit("Browser.downloadWillBegin", { ...event, frameId });
     });
     this.#root.on("Browser.downloadProgress", (event) => {
       const { guid, state, filePath = "" } = event;
