@@ -166,7 +166,10 @@ export const tabs = [
       if (other) await requireLeaveToClose(other, force, context);
       const tab = id === undefined ? tabs.requireCurrent() : await tabNamed(id, context);
       if (permissions.situation.browser === "person's") permissions.requireHost(tab.url, `${tab.id} is on`, "act");
-      await tabs.close(tab);
+      if (!(await tabs.close(tab))) {
+        const message = `The browser did not close ${tab.id}, and this session has let go of it.`;
+        throw new TillerError({ code: "no-effect", message, remedy: { goal: "Ask the person to close it" } });
+      }
       return { closed: tab.id, current: tabs.current && (await headingOf(tabs.current, context)) };
     },
     render: ({ closed, current }) => `closed ${closed}${current ? `; now on ${renderHeading(current)}` : ""}`,

@@ -156,7 +156,8 @@ export interface PageDriver {
   answerDialog(accept: boolean, text?: string): Promise<void>;
   /** Base64. `clip` is in page coordinates. */
   screenshot(options: { format: ImageFormat; clip?: Box; beyondViewport?: boolean }): Promise<string>;
-  close(): Promise<void>;
+  /** Waits until the page is gone. False if the browser keeps it open. */
+  close(): Promise<boolean>;
 }
 
 export type PageMethod = keyof PageApi;

@@ -185,9 +185,10 @@ export class TabSet {
     return tab;
   }
 
-  async close(tab: Tab): Promise<void> {
+  /** False if the browser keeps it open. The session lets go of it either way. */
+  close(tab: Tab): Promise<boolean> {
     this.#remove(tab);
-    await tab.page.close();
+    return tab.page.close();
   }
 
   ownerOf(page: PageDriver): Tab | undefined {

@@ -61,9 +61,6 @@ const ROUTES: Record<string, (url: string) => string> = {
   events: (url) => `new EventSource("${url}")`,
   frame: (url) => element("iframe", { src: url }),
   socket,
-  popup: (url) => `open("${url}")`,
-  noopener: (url) => `open("${url}", "_blank", "noopener")`,
-  blank: (url) => `${element("a", { href: url, target: "_blank" })}.click()`,
   prefetch: (url) => element("link", { rel: "prefetch", href: url }),
   speculation: (url) =>
     element("script", { type: "speculationrules", text: JSON.stringify({ prefetch: [{ urls: [url] }] }) }),
@@ -73,6 +70,10 @@ const ROUTES: Record<string, (url: string) => string> = {
   "shared-socket": (url) => `new SharedWorker(${script(socket(url))})`,
   "service-fetch": (url) => service(`fetch("${url}")`),
   "service-socket": (url) => service(socket(url)),
+  // Last, because the browser makes no speculative prefetch for a tab that is behind another.
+  popup: (url) => `open("${url}")`,
+  noopener: (url) => `open("${url}", "_blank", "noopener")`,
+  blank: (url) => `${element("a", { href: url, target: "_blank" })}.click()`,
 };
 let scopes = 0;
 const service = (source: string) => `navigator.serviceWorker.register(${script(source)}, { scope: "/${scopes++}/" })`;

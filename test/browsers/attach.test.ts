@@ -195,3 +195,15 @@ test("a connection that ends is reported, and never replaced by another browser"
 
   await assert.rejects(call("open", { url: "about:blank" }), { code: "browser-lost", message: /connection has ended/ });
 });
+
+test("a tab is gone by the time that it is called closed", async (t) => {
+  const site = await serve(t, {
+    "/": `<title>Slow to go</title><script>onpagehide = () => { for (const end = Date.now() + 300; Date.now() < end; ); }</script>`,
+  });
+  const { call } = session(t);
+  await call("attach", { endpoint: port });
+  await call("open", { url: site.url });
+  assert.ok((await titles()).includes("Slow to go"));
+  await call("tab close");
+  assert.ok(!(await titles()).includes("Slow to go"));
+});

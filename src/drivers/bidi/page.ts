@@ -184,16 +184,18 @@ export class BidiPage implements PageDriver {
     return data;
   }
 
-  async close(): Promise<void> {
+  async close(): Promise<boolean> {
     const context = this.#id;
     const close = (): Promise<unknown> =>
       this.#connection.send("browsingContext.close", { context }).catch(ignoreBidiError);
     const { finishing } = this.#downloads;
-    if (!finishing) return void (await close());
-    // The browser says no more of a download once its tab has closed, so that stays, empty, until then.
-    this.#announceClosed();
-    void this.navigate("about:blank");
-    void finishing.then(close);
+    if (finishing) {
+      // The browser says no more of a download once its tab has closed, so that stays, empty, until then.
+      this.#announceClosed();
+      void this.navigate("about:blank");
+      void finishing.then(close);
+    } else await close();
+    return true;
   }
 
   #announceClosed(): void {

@@ -1,5 +1,6 @@
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Box, ImageFormat, Point } from "../../protocol/page.ts";
+import { within } from "../../protocol/time.ts";
 import type {
   BrowserOptions,
   DocumentDriver,
@@ -41,6 +42,9 @@ interface NewPage {
 
 /** For this long after our input, what a shared page does is taken to be our doing and not the person's. */
 const DRIVEN_MS = 5000;
+/** A little over what the browser gives a closing page for its last scripts. */
+const UNLOAD_MS = 600;
+const CLOSE_REQUESTS = 5;
 
 export class CdpPage implements PageDriver {
   readonly events = new Emitter<PageEvents>();
@@ -258,7 +262,14 @@ export class CdpPage implements PageDriver {
     return { x: area.pageX, y: area.pageY, width: area.clientWidth, height: area.clientHeight };
   }
 
-  async close(): Promise<void> {
-    await this.#root.send("Target.closeTarget", { targetId: this.#targetId }).catch(ignoreCdpError);
+  /** The browser agrees at once and closes later, or forgets to if a new page arrives meanwhile. */
+  async close(): Promise<boolean> {
+    const gone = new Promise((resolve) => this.#session.on("detached", resolve));
+    for (let request = 1; request <= CLOSE_REQUESTS; request++) {
+      await this.#root.send("Target.closeTarget", { targetId: this.#targetId }).catch(ignoreCdpError);
+      if (!this.#session.closed) await within(UNLOAD_MS, gone);
+      if (this.#session.closed) return true;
+    }
+    return false;
   }
 }
