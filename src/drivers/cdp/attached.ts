@@ -26,6 +26,8 @@ type Target = Protocol.Target.TargetInfo;
 const READY_WAIT_MS = 2000;
 const POPUP_POLLS = 20;
 const POPUP_POLL_MS = 50;
+/** A popup that lives longer has been found, and a later download of its address may be the person's. */
+const POPUP_DOWNLOAD_MS = 2 * POPUP_POLLS * POPUP_POLL_MS;
 
 const isTab = ({ type, subtype, url }: Target): boolean =>
   type === "page" && subtype === undefined && !url.startsWith("devtools:");
@@ -43,7 +45,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
   /** Every tab that has been seen, so that none is taken for a popup later. */
   readonly #known = new Set<string>();
   /** A popup that is only a download may have closed again before we find it. */
-  #lastPopup: { url: string; openerId: string } | undefined;
+  #lastPopup: { url: string; openerId: string; expiresAt: number } | undefined;
 
   /** `options` hold for the pages that we open. */
   static async connect(
@@ -154,7 +156,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     this.#pages.set(targetId, { page, sessionId, ownsDownloads: isOurs || opener !== undefined });
     session.on("detached", () => this.#pages.get(targetId)?.page === page && this.#pages.delete(targetId));
     session.on("Page.windowOpen", ({ url }) => {
-      this.#lastPopup = { url, openerId: targetId };
+      this.#lastPopup = { url, openerId: targetId, expiresAt: Date.now() + POPUP_DOWNLOAD_MS };
     });
     page.events.on("opening", () => void this.#findPopup(targetId, page).catch(ignoreCdpError));
     return page;
@@ -197,7 +199,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     this.#root.on("detached", () => relay.emit("detached", undefined));
     this.#root.on("Browser.downloadWillBegin", (event) => {
       let { frameId } = event;
-      if (this.#lastPopup?.url === event.url) {
+      if (this.#lastPopup?.url === event.url && Date.now() < this.#lastPopup.expiresAt) {
         frameId = this.#lastPopup.openerId;
         this.#lastPopup = undefined;
       }
