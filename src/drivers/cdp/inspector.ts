@@ -6,7 +6,7 @@ import { heapSnapshot, startTrace, stopTrace } from "./inspector/profiling.ts";
 import { listScripts, loadResource } from "./inspector/sources.ts";
 import { stylesOf } from "./inspector/styles.ts";
 import { callTool, listTools } from "./inspector/webmcp.ts";
-import { grantPermission, type PageParts } from "./parts.ts";
+import { type PageParts, setPermission } from "./parts.ts";
 
 export function cdpInspector(parts: PageParts): Inspector {
   const { session, targetId } = parts;
@@ -31,7 +31,7 @@ export function cdpInspector(parts: PageParts): Inspector {
     async allowLoopback(origin) {
       // Each version of the browser knows one of these names, or has no such check.
       await Promise.allSettled(
-        ["loopback-network", "local-network-access"].map((name) => grantPermission(parts, origin, name)),
+        ["loopback-network", "local-network-access"].map((name) => setPermission(parts, origin, name, "granted")),
       );
     },
     emulate: emulator(parts, sessions),

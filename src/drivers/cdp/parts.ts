@@ -17,6 +17,11 @@ export interface PageParts {
 }
 
 /** One at a time: `Browser.grantPermissions` would deny the origin all that it does not list. */
-export function grantPermission({ root, browserContextId }: PageParts, origin: string, name: string): Promise<unknown> {
-  return root.send("Browser.setPermission", { permission: { name }, setting: "granted", origin, browserContextId });
+export function setPermission(
+  { root, browserContextId }: PageParts,
+  origin: string,
+  name: string,
+  setting: "granted" | "prompt",
+): Promise<unknown> {
+  return root.send("Browser.setPermission", { permission: { name }, setting, origin, browserContextId });
 }

@@ -1,7 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import type { Cookie, SiteData } from "../site-data.ts";
 import { CdpError, SessionClosed } from "./connection.ts";
-import { grantPermission, type PageParts } from "./parts.ts";
+import { type PageParts, setPermission } from "./parts.ts";
 
 export function cdpSiteData(parts: PageParts): SiteData {
   const { root, session, browserContextId } = parts;
@@ -28,7 +28,9 @@ export function cdpSiteData(parts: PageParts): SiteData {
       await session.send("Network.deleteCookies", { name, domain, path, ...partitionOf(cookie) });
     },
     async allowClipboard(origin) {
-      await Promise.all(["clipboard-read", "clipboard-write"].map((name) => grantPermission(parts, origin, name)));
+      await Promise.all(
+        ["clipboard-read", "clipboard-write"].map((name) => setPermission(parts, origin, name, "granted")),
+      );
     },
     async bypassServiceWorkers() {
       await session.send("Network.setBypassServiceWorker", { bypass: true });

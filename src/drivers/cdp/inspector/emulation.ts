@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Emulation } from "../../inspector.ts";
 import { type CdpSession, ignoreCdpError } from "../connection.ts";
-import type { PageParts } from "../parts.ts";
+import { type PageParts, setPermission } from "../parts.ts";
 
 interface Setting {
   reads: (keyof Emulation)[];
@@ -102,10 +102,9 @@ export function emulator(parts: PageParts, sessions: Set<CdpSession>): (emulatio
 }
 
 /** Permissions belong to a whole profile, so they are granted only to this tab's origin, and only while it is there. */
-function permitter({ root, events, browserContextId }: PageParts): (names: string[]) => Promise<void> {
+function permitter(parts: PageParts): (names: string[]) => Promise<void> {
+  const { events } = parts;
   let granted: { origin?: string; names: string[] } = { names: [] };
-  const set = (origin: string, name: string, setting: "granted" | "prompt"): Promise<unknown> =>
-    root.send("Browser.setPermission", { permission: { name }, setting, origin, browserContextId });
 
   async function grant(origin: string | undefined, names: string[]): Promise<void> {
     const before = granted;
@@ -113,8 +112,8 @@ function permitter({ root, events, browserContextId }: PageParts): (names: strin
     if (isDeepStrictEqual(before, granted)) return;
     const lapsed = before.names.filter((name) => origin !== before.origin || !names.includes(name));
     await Promise.all([
-      ...lapsed.map((name) => before.origin && set(before.origin, name, "prompt")),
-      ...names.map((name) => origin && set(origin, name, "granted")),
+      ...lapsed.map((name) => before.origin && setPermission(parts, before.origin, name, "prompt")),
+      ...names.map((name) => origin && setPermission(parts, origin, name, "granted")),
     ]);
   }
   const follow = (url: string): void =>
