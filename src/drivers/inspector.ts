@@ -73,8 +73,8 @@ export interface Inspector {
   styles(document: object, element: NodeId): Promise<Styles>;
   /** False if the browser is already being traced. */
   startTrace(): Promise<boolean>;
-  /** JSON in the Trace Event format, and the id that the main frame has there. */
-  stopTrace(): Promise<{ json: string; frame: string; truncated: boolean }>;
+  /** JSON in the Trace Event format. If it covers other pages too, `frame` is the id that this one has there. */
+  stopTrace(): Promise<{ json: string; frame?: string; truncated: boolean }>;
   /** JSON in V8's format; undefined if it is longer than `limit`. */
   heapSnapshot(limit: number): Promise<string | undefined>;
   /** Undefined where the browser has no WebMCP. */

@@ -64,9 +64,9 @@ export interface TraceSummary {
 
 const lengthOf = ({ dur = 0 }: TraceEvent): number => dur / 1000;
 
-/** A page may move between processes. An extension's trace does not say which they are, and holds no others. */
-function processesOf(events: TraceEvent[], frame: string): Set<number> {
-  if (!events.some(({ args }) => args?.name === "CrBrowserMain")) return new Set(events.map(({ pid }) => pid));
+/** A page may move between processes. Without a frame, the trace is of that page alone. */
+function processesOf(events: TraceEvent[], frame: string | undefined): Set<number> {
+  if (frame === undefined) return new Set(events.map(({ pid }) => pid));
   return new Set(
     events.flatMap(({ args: { data } = {} }) =>
       [data, ...(data?.frames ?? [])].flatMap((one) => (one?.frame === frame && one.processId) || []),
@@ -75,7 +75,7 @@ function processesOf(events: TraceEvent[], frame: string): Set<number> {
 }
 
 /** A trace covers the whole browser. This leaves out other tabs' processes, and all headers but a few plain ones. */
-export function shareable(events: TraceEvent[], frame: string): TraceEvent[] {
+export function shareable(events: TraceEvent[], frame: string | undefined): TraceEvent[] {
   const own = processesOf(events, frame);
   const ownFrames = events.flatMap(({ args }) => args?.data?.frames ?? []).map(({ processId }) => processId);
   for (const process of ownFrames) own.add(process);
@@ -87,7 +87,7 @@ export function shareable(events: TraceEvent[], frame: string): TraceEvent[] {
   return events.filter(({ pid }) => own.has(pid) || !renderers.has(pid));
 }
 
-export function summarizeTrace(events: TraceEvent[], frame: string): TraceSummary {
+export function summarizeTrace(events: TraceEvent[], frame: string | undefined): TraceSummary {
   const processes = processesOf(events, frame);
   const threadOf = ({ pid, tid }: TraceEvent): string => `${pid} ${tid}`;
   const threads = new Set(

@@ -25,6 +25,9 @@ export class ExtensionPage extends CdpPage {
     this.tab = tab;
     this.link = link;
     this.#url = url;
+    const { stopTrace } = this.inspector;
+    // An extension's trace holds this page's processes alone, and does not say which frames they have.
+    this.inspector.stopTrace = async () => ({ ...(await stopTrace()), frame: undefined });
     this.events.on("navigated", (to) => {
       this.#url = to.url;
     });
