@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { Heap } from "../../src/debug/quality/heap.ts";
 import { eventually, openPage, withoutRefs } from "../support/page.ts";
 import { sandboxFor } from "../support/sandbox.ts";
 import { serve } from "../support/site.ts";
@@ -57,6 +58,22 @@ function crunch() { for (const end = Date.now() + 400; Date.now() < end; ); }`,
   );
   assert.match(vitals, /^LCP \d+ ms \S+: h1 "Report" @/m);
   assert.match(vitals, /^FCP \d+ ms.*\nTTFB \d+ ms/m);
+});
+
+test("what the engine holds only while it compiles is not counted as the page's", () => {
+  const strings = ["", "(Global handles)", "(Handle scope)", "the page's text", "a script's source"];
+  const node = (type: number, name: number, size: number, edges: number) => [type, name, name, size, edges];
+  const edgeTo = (index: number) => [0, 0, index * 5];
+  const meta = {
+    node_fields: ["type", "name", "id", "self_size", "edge_count"],
+    node_types: [["synthetic", "string"]],
+    edge_fields: ["type", "name_or_index", "to_node"],
+    edge_types: [["element"]],
+  };
+  const nodes = [node(0, 0, 0, 2), node(0, 1, 0, 1), node(0, 2, 0, 2), node(1, 3, 40, 0), node(1, 4, 9000, 0)].flat();
+  const edges = [1, 2, 3, 3, 4].flatMap(edgeTo);
+  const { classes } = new Heap({ snapshot: { meta }, nodes, edges, strings, locations: [] });
+  assert.deepEqual([...classes], [["(string)", { count: 1, bytes: 40 }]]);
 });
 
 test("heap finds detached elements, masks secrets, and loads a URL without the session's cookies", async (t) => {

@@ -25,6 +25,8 @@ export interface Tally {
 
 /** The engine's own, which come and go as code is compiled. */
 const INTERNAL_TYPES = new Set(["code", "hidden", "synthetic", "object shape"]);
+/** What the engine is working on just now. Its compiler holds functions here, ours too, in no world. */
+const PASSING_ROOTS = new Set(["(Handle scope)", "(Stack roots)", "(Compilation cache)"]);
 const PATH_STEPS = 5;
 const SAMPLED_OBJECTS = 500;
 /** By this, the world of the in-page script is known. */
@@ -129,8 +131,12 @@ export class Heap {
     return this.#file.nodes[node * this.#nodeWidth + (this.#field[field] ?? Number.NaN)] ?? 0;
   }
 
+  #typeOf(node: number): string {
+    return this.#file.snapshot.meta.node_types[0][this.#get(node, "type")] ?? "";
+  }
+
   #classOf(node: number): string | undefined {
-    const type = this.#file.snapshot.meta.node_types[0][this.#get(node, "type")] ?? "";
+    const type = this.#typeOf(node);
     const name = this.#file.strings[this.#get(node, "name")] ?? "";
     if (INTERNAL_TYPES.has(type)) return undefined;
     if (type === "closure") return name ? `${name}()` : "(function)";
@@ -170,12 +176,14 @@ export class Heap {
   /** Every node that is alive without Tiller's in-page script, which shares the heap. The nearest come first. */
   #reachThePage(): number[] {
     const ours = new Set<number | undefined>();
+    const seen = new Uint8Array(this.#parents.length).fill(1, 0, 1);
     for (let node = 0; node < this.#parents.length; node++) {
-      if (this.#file.strings[this.#get(node, "name")] === OUR_FUNCTION) ours.add(this.#worldOf(node));
+      const name = this.#file.strings[this.#get(node, "name")] ?? "";
+      if (name === OUR_FUNCTION) ours.add(this.#worldOf(node));
+      else if (this.#typeOf(node) === "synthetic" && PASSING_ROOTS.has(name)) seen[node] = 1;
     }
     ours.delete(undefined);
     const reached = [0];
-    const seen = new Uint8Array(this.#parents.length).fill(1, 0, 1);
     for (const node of reached) {
       for (let at = this.#firstEdges[node] ?? 0; at < (this.#firstEdges[node + 1] ?? 0); at += this.#edgeWidth) {
         const { type, to } = this.#edge(at);
