@@ -3,8 +3,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import { TillerError } from "../protocol/errors.ts";
 import { makePrivateFolder } from "../protocol/paths.ts";
-import { readJsonFile } from "../settings/json-file.ts";
+import { readJsonFile, readText } from "../settings/json-file.ts";
 import { ANY_HOST, covers, parseHost } from "./hosts.ts";
 
 export const TIERS = ["read", "act", "full"] as const;
@@ -60,7 +61,13 @@ export function readGrants(home: string): Grants {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return NONE;
   const stamp = [file, stats.ino, stats.ctimeMs, stats.size].join();
-  if (cached?.stamp !== stamp) cached = { stamp, grants: readJsonFile(file, Grants) };
+  if (cached?.stamp === stamp) return cached.grants;
+  // A script that failed, or is still writing, leaves it empty, and the defaults may be wider than what it held.
+  if (readText(file).trim() === "") {
+    const remedy = { goal: "Write the grants into it, or delete it to have the defaults" };
+    throw new TillerError({ code: "bad-config", message: `${file}: It is empty.`, remedy });
+  }
+  cached = { stamp, grants: readJsonFile(file, Grants) };
   return cached.grants;
 }
 

@@ -60,6 +60,8 @@ test("the command line narrows a grant freely, and widens none without a person"
   );
   writeFileSync(join(home, "grants.json"), '{"grants": [{"agent": "*", "tier": "reed", "hosts": []}]}');
   assert.match((await cli(["open", "localhost:1"])).stderr, /grants\.json: grants\.0\.tier/);
+  writeFileSync(join(home, "grants.json"), "\n");
+  assert.match((await cli(["open", "localhost:1"])).stderr, /grants\.json: It is empty\./);
 });
 
 test("a change holds from the next command, and the remedy of a refusal lifts it", async (t) => {
