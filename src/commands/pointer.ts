@@ -28,8 +28,9 @@ const ClickInput = {
   offset: Offset,
 };
 
-function outcomeOf(turn: Turn, target: ParsedTarget, { handle, warnings }: Aim): Outcome {
-  return { target: handle, warnings, notes: target.by === "point" ? [`hit ${turn.label(handle)}`] : [] };
+function outcomeOf(turn: Turn, target: ParsedTarget, { handle, control, warnings }: Aim): Outcome {
+  const item = { ...handle.item, id: control ?? handle.item.id };
+  return { target: { ...handle, item }, warnings, notes: target.by === "point" ? [`hit ${turn.label(handle)}`] : [] };
 }
 
 async function clickOn(

@@ -3,7 +3,7 @@ import { nameOf } from "./aria/name.ts";
 import { roleOf } from "./aria/role.ts";
 import { holdsSecret } from "./aria/secret.ts";
 import { isControl } from "./controls.ts";
-import { closest, contains, drawnChildren, drawnParent, shadowRootOf } from "./dom.ts";
+import { closest, contains, drawnChildren, drawnParent, shadowRootOf, tableInCanvas } from "./dom.ts";
 import { boxesOf, isDrawn } from "./geometry.ts";
 import { beginDescribing, describe, shownName } from "./item.ts";
 import { elementOf, idOf, Refused } from "./nodes.ts";
@@ -31,6 +31,7 @@ export const core = {
   selectAll,
   shadowRootOf,
   shownName,
+  tableInCanvas,
   visibleText,
 };
 

@@ -3,6 +3,7 @@ import type { Item, Line } from "../protocol/page.ts";
 import { type Affordance, affordanceItem, affordanceOf, isList, scrollStates } from "./affordance.ts";
 import { roleOf } from "./aria/role.ts";
 import { CONTROL_ROLES, hasListener, holdsControls, isHiddenFromReaders } from "./controls.ts";
+import { tableInCanvas } from "./dom.ts";
 import { controlItem, nameFor, ownValue, shortText, statesOf } from "./item.ts";
 import type { LineWriter } from "./line-writer.ts";
 import { idOf } from "./nodes.ts";
@@ -49,8 +50,11 @@ export function writeElement(out: LineWriter, { element, scope, outer, overflow,
     return writeLabel(out, element as HTMLLabelElement, scope);
   if (role === "iframe" || MEDIA.has(tag)) {
     const item = role === "iframe" ? structural(element, role, "frame") : structural(element, tag, "control");
-    if (element.clientWidth > 1 && element.clientHeight > 1) out.alone(item, element);
-    return undefined;
+    if (element.clientWidth <= 1 || element.clientHeight <= 1) return undefined;
+    const hasTable = tableInCanvas(element) !== undefined;
+    if (hasTable) out.beginGroup(item, element);
+    else out.alone(item, element);
+    return hasTable ? scope : undefined;
   }
   if (out.inRow && CELLS.has(role)) out.beginCell(element);
 

@@ -1,6 +1,6 @@
 import type { Field, FieldKind, Item, NodeId } from "../protocol/page.ts";
 import { holdsSecret } from "./aria/secret.ts";
-import { checkedOf, standsFor } from "./controls.ts";
+import { checkedOf, standsFor, thumbOf } from "./controls.ts";
 import { closest, contains } from "./dom.ts";
 import { codeEditorOf, richText, wholeCode } from "./editors.ts";
 import { describe } from "./item.ts";
@@ -42,27 +42,40 @@ export function isReadOnly(field: Element): boolean {
   return (isNative(field) && field.readOnly) || field.ariaReadOnly === "true";
 }
 
+const isAriaSlider = (element: Element): boolean => element.role === "slider" && !isNative(element);
+
+function spanOf(slider: Element): Field["span"] {
+  if (slider instanceof HTMLInputElement) return [Number(slider.min), Number(slider.max || 100)];
+  const { ariaValueMin: least, ariaValueMax: most } = slider;
+  return least && most ? [Number(least), Number(most)] : undefined;
+}
+
 function kindOf(field: Element): FieldKind {
+  if (isAriaSlider(field) || thumbOf(field)) return "slider";
   if (codeEditorOf(field)) return "code";
   if (!isNative(field)) return "rich";
   return PICKERS.has(field.type) ? "picker" : "text";
 }
 
 export function field(id: NodeId): Field | "not-a-field" | "read-only" {
-  const element = editableIn(elementOf(id));
+  const element = editableIn(elementOf(id)) ?? standsFor(elementOf(id), '[role="slider"]', isAriaSlider);
   if (!element) return "not-a-field";
   if (isReadOnly(element)) return "read-only";
   const { type, maxLength } = isNative(element) ? element : { type: "editor", maxLength: -1 };
+  const kind = kindOf(element);
   return {
     id: idOf(element),
-    kind: kindOf(element),
+    kind,
     type,
     secret: holdsSecret(element),
     maxLength: maxLength >= 0 ? maxLength : undefined,
+    span: kind === "slider" ? spanOf(element) : undefined,
   };
 }
 
 export function fieldValue(field: HTMLElement): string {
+  // Adding up its steps leaves a slider at values such as 0.30000000000000004.
+  if (isAriaSlider(field)) return String(Number(Number(field.ariaValueNow).toPrecision(12)));
   const editor = codeEditorOf(field);
   if (editor) return wholeCode(field, editor);
   return isNative(field) ? field.value : richText(field);

@@ -1,5 +1,6 @@
 // Describes one element the way its line shows it.
 import type { Item } from "../protocol/page.ts";
+import { isLigature } from "./aria/glyphs.ts";
 import { inferredLabel } from "./aria/infer.ts";
 import { beginNaming, nameOf } from "./aria/name.ts";
 import { roleOf } from "./aria/role.ts";
@@ -100,8 +101,18 @@ function shownValue(element: Element, { role, name }: Item): string | undefined 
   // A label can stand in front of what the control shows: a dropdown's choice, or a cart's count.
   const mayHideText = role === "combobox" || role === "textbox" || element.matches("[aria-label], [aria-labelledby]");
   if (!mayHideText || holdsControls(element)) return undefined;
-  const text = shortText(element, MAX_VALUE_LENGTH);
-  return /[\p{L}\p{N}]/u.test(text) && !name.toLowerCase().includes(text.toLowerCase()) ? text : undefined;
+  const addsToName = (text: string): boolean =>
+    /[\p{L}\p{N}]/u.test(text) && !name.toLowerCase().includes(text.toLowerCase());
+  const whole = shortText(element, MAX_VALUE_LENGTH);
+  const text = addsToName(whole) ? withoutLigatures(element, whole) : "";
+  return addsToName(text) ? text : undefined;
+}
+
+function withoutLigatures(element: Element, text: string): string {
+  const icons = [element, ...element.querySelectorAll("*")].filter(
+    (one) => !one.firstElementChild && isLigature(one.textContent, getComputedStyle(one)),
+  );
+  return collapseSpace(icons.reduce((rest, { textContent }) => rest.replace(textContent.trim(), ""), text));
 }
 
 export function shortText(element: Element, limit = MAX_LABEL_LENGTH): string {

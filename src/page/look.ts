@@ -130,7 +130,10 @@ export function linesOnScreen(): number[] {
   const screen = viewportBox();
   const range = new Range();
   const boxOf = (node: Node): Box => {
-    if (node instanceof Element) return node.getBoundingClientRect();
+    if (node instanceof Element) {
+      const box = node.getBoundingClientRect();
+      return box.height > 0 ? box : (node.closest("canvas")?.getBoundingClientRect() ?? box);
+    }
     range.selectNodeContents(node);
     return range.getBoundingClientRect();
   };

@@ -1,12 +1,12 @@
 // Finds a point where the pointer would really land on an element.
 import type { Box, Hit, NodeId, Point, Reach, ReachOptions } from "../protocol/page.ts";
-import { hasListener, isControl, isDisabled, labelsOf } from "./controls.ts";
+import { hasListener, isControl, isDisabled, labelsOf, thumbOf } from "./controls.ts";
 import { coveredBy } from "./cover.ts";
 import { closest, contains, drawnParent } from "./dom.ts";
 import { codeEditorOf } from "./editors.ts";
 import { boxesOf, frameMatrix, isDrawn, mapPoint, middle, overlap, viewportBox } from "./geometry.ts";
 import { describe } from "./item.ts";
-import { elementIfPresent, elementOf } from "./nodes.ts";
+import { elementIfPresent, elementOf, idOf } from "./nodes.ts";
 import { elementAt } from "./roots.ts";
 import { nextFrame } from "./schedule.ts";
 import { showsOrMoves } from "./settle.ts";
@@ -28,10 +28,12 @@ export async function reach(id: NodeId, options: ReachOptions): Promise<Reach> {
   if (!options.allowDisabled && isDisabled(element)) return { problem: "disabled" };
   if (await isMoving(surface)) return { problem: "moving" };
 
-  return scrollUntil(element, surface, () => {
+  const reached = scrollUntil(element, surface, () => {
     const aims = surfaces.map((one) => aimAt(element, one, options));
     return aims.find((aim) => "point" in aim) ?? aims[0] ?? { blocker: undefined };
   });
+  const control = closest(element, isControl);
+  return control && "point" in reached ? { ...reached, control: idOf(control) } : reached;
 }
 
 export async function reachThrough(id: NodeId, inner: Point): Promise<Reach> {
@@ -82,7 +84,7 @@ function scrollUntil(element: Element, surface: Element, aim: () => Aim, lastRes
 function surfacesOf(element: Element): Element[] {
   const editor =
     isControl(element) && element.matches('textarea, [role="textbox"]') ? codeEditorOf(element) : undefined;
-  const own = editor ?? element;
+  const own = editor ?? thumbOf(element) ?? element;
   const isSpeck = boxesOf(own).every(({ width, height }) => width < 3 && height < 3);
   const labels =
     element instanceof HTMLInputElement && (isSpeck || /checkbox|radio|file/.test(element.type))

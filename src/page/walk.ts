@@ -2,7 +2,7 @@
 import type { Line } from "../protocol/page.ts";
 import { withoutGlyphs } from "./aria/glyphs.ts";
 import { holdsListener, isHiddenFromReaders } from "./controls.ts";
-import { childElements, drawnChildren, shadowRootOf } from "./dom.ts";
+import { childElements, drawnChildren, shadowRootOf, tableInCanvas } from "./dom.ts";
 import { type Drawn, type Scope, saysNothingWhenEmpty, writeElement } from "./element-lines.ts";
 import { type DrawnLine, LineWriter } from "./line-writer.ts";
 import { Refused } from "./nodes.ts";
@@ -198,7 +198,9 @@ class Walker {
   #childrenOf(element: Element, scope: Scope): Open["rest"] {
     const root = shadowRootOf(element);
     if (root) watch(root);
-    if (root || element.localName === "slot") return drawnChildren(element).reverse();
+    const name = element.localName;
+    if (root || name === "slot") return drawnChildren(element).reverse();
+    if (name === "canvas") return [tableInCanvas(element) ?? []].flat();
     if (element instanceof HTMLDetailsElement && !element.open)
       return [...element.querySelectorAll(":scope > summary")];
     if (!element.firstElementChild) this.#text(element.textContent, element, scope);

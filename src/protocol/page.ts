@@ -70,7 +70,8 @@ export type Obstacle =
   | { problem: "gone" | "hidden" | "disabled" | "moving" | "off-screen" }
   | { problem: "covered"; cover: Item; closer?: Item; transient: boolean };
 
-export type Reach = Obstacle | { point: Point; scrolled: boolean; isGuarded?: boolean };
+/** `control` is the one that the element is, or lies in. */
+export type Reach = Obstacle | { point: Point; scrolled: boolean; isGuarded?: boolean; control?: NodeId };
 
 export interface ReachOptions {
   /** Hovering and dragging onto something make sense even if it is disabled. */
@@ -135,8 +136,8 @@ export interface ScrollPosition {
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
 
-/** How a field takes text: as typed text, as a value from a picker, or as a paste into an editor's own model. */
-export type FieldKind = "text" | "picker" | "rich" | "code";
+/** How a field takes text: as typed text, as a picker's value, by a slider's keys, or pasted into an editor's model. */
+export type FieldKind = "text" | "picker" | "slider" | "rich" | "code";
 
 export interface Field {
   id: NodeId;
@@ -144,6 +145,8 @@ export interface Field {
   type: string;
   secret: boolean;
   maxLength?: number;
+  /** A slider's least and greatest values, if it states them. */
+  span?: [number, number];
 }
 
 export interface Choice {

@@ -1,6 +1,6 @@
 // Waits until an element is visible, enabled, still and uncovered, and finds its point on the screen.
 import { TillerError } from "../protocol/errors.ts";
-import type { Obstacle, Point, Reach, ReachOptions } from "../protocol/page.ts";
+import type { NodeId, Obstacle, Point, Reach, ReachOptions } from "../protocol/page.ts";
 import type { Frame, Handle } from "./frame.ts";
 import { pressChord } from "./keyboard.ts";
 import { asShown, ELEMENT_PATIENCE_MS, locateNow, notFound } from "./locate.ts";
@@ -14,6 +14,8 @@ export interface Aim {
   handle: Handle;
   point: Point;
   isGuarded?: boolean;
+  /** The control that the element is, or lies in. */
+  control?: NodeId;
   /** What had to be done to get at it. */
   warnings: string[];
 }
@@ -28,7 +30,10 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
 
   const attempt = async (tries: number): Promise<Aim | undefined> => {
     for (let scrolls = 0; ; scrolls++) {
-      if (scrolls > 0 && "by" in target) await turn.look({ extent: "if-stirred", discover: "new" });
+      if (scrolls > 0 && "by" in target) {
+        await turn.look({ extent: "changes", discover: "new" });
+        if (!turn.operation.inputSent) turn.linesWhenReached = turn.tab.view.lines;
+      }
       const handle = "by" in target ? await locateNow(turn, target, tries > 0 && scrolls === 0) : target;
       blocked = undefined;
       if (!handle) return undefined;
@@ -38,8 +43,7 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
         blocked = reached;
         break;
       }
-      if (!reached.scrolled || scrolls === 3)
-        return { handle, point: reached.point, isGuarded: reached.isGuarded, warnings };
+      if (!reached.scrolled || scrolls === 3) return { ...reached, handle, warnings };
       await turn.call(handle.frame, "stir");
     }
     const { obstacle, frame } = blocked;
@@ -64,10 +68,11 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
 async function reach(turn: Turn, handle: Handle, options: ReachOptions): Promise<Blocked | Exclude<Reach, Obstacle>> {
   let { frame } = handle;
   let reached = await turn.call(frame, "reach", handle.item.id, options);
+  const control = "point" in reached ? reached.control : undefined;
   let scrolled = false;
   while ("point" in reached) {
     scrolled ||= reached.scrolled;
-    if (!frame.owner) return { ...reached, scrolled };
+    if (!frame.owner) return { ...reached, scrolled, control };
     const { id } = frame.owner;
     frame = frame.owner.frame;
     reached = await turn.call(frame, "reachThrough", id, reached.point);

@@ -12,6 +12,7 @@ import type { Outcome } from "./observe.ts";
 import { click } from "./pointer.ts";
 import { likeness } from "./read-back.ts";
 import { concealIfSecret } from "./sensitive.ts";
+import { requireSliderValue, slide } from "./slide.ts";
 import type { Target } from "./target.ts";
 import type { Turn } from "./turn.ts";
 
@@ -36,6 +37,7 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
   const isSame = handle.frame === located.frame && handle.item === located.item && early !== "read-only";
   const field = isSame ? early : await writableField(turn, handle, text);
   concealIfSecret(turn, text, handle.item, field.secret);
+  if (field.kind === "slider") requireSliderValue(turn, handle, field, text);
 
   if ((field.kind === "code" || field.kind === "rich" || field.type === "textarea") && hasEscapesForBreaks(text))
     warnings.push("\\n went in as a backslash and an n; for a new line, give a real line break");
@@ -157,9 +159,11 @@ function lostFocus(turn: Turn, handle: Handle): TillerError {
   });
 }
 
-async function enter(turn: Turn, handle: Handle, { id, kind, type }: Field, text: string): Promise<void> {
+async function enter(turn: Turn, handle: Handle, field: Field, text: string): Promise<void> {
+  const { id, kind, type } = field;
   const { document } = handle.frame;
-  if (kind === "picker") {
+  if (kind === "slider") await slide(turn, handle, field, Number(text));
+  else if (kind === "picker") {
     if (!(await turn.send(() => document.call("setPicker", id, text)))) {
       const message = `${quote(clip(text, 80))} is not a value for the ${type} field ${turn.label(handle)}.`;
       throw new TillerError({ code: "usage", message, remedy: { goal: `Write it like ${PICKER_FORMATS[type]}` } });

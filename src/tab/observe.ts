@@ -65,7 +65,7 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
         tab.url !== tab.seen.url ||
         tab.hasNews ||
         (movedFocus() && !isOnTarget(turn, outcome)) ||
-        !difference(turn).isEmpty
+        !difference(turn, turn.linesWhenReached).isEmpty
       );
     };
     let mayYetCome = !outcome.isCasual;
@@ -104,11 +104,10 @@ function isOnTarget({ tab }: Turn, { target }: Outcome): boolean {
 
 const differences = new WeakMap<Turn, Difference>();
 
-function difference(turn: Turn): Difference {
-  const { seen, view } = turn.tab;
+function difference(turn: Turn, before = turn.tab.seen.lines): Difference {
+  const { lines } = turn.tab.view;
   let known = differences.get(turn);
-  if (known?.before !== seen.lines || known.after !== view.lines)
-    known = new Difference(turn.refs, seen.lines, view.lines);
+  if (known?.before !== before || known.after !== lines) known = new Difference(turn.refs, before, lines);
   differences.set(turn, known);
   return known;
 }

@@ -10,6 +10,8 @@ const POINT = new RegExp(`^(${NUMBER})\\s*,\\s*(${NUMBER})$`);
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 /** A line pasted from a snapshot may bring its ref and its states along. */
 const LINE = new RegExp(`^([a-z][\\w-]*)\\s+(${QUOTED})(?:\\s+(@e\\d+)\\b.*)?$`, "s");
+/** Nobody writes a selector as "Sign in", and "Details" or "Search" would match a tag by accident. */
+const PHRASE = /^(?=.*[\p{Ll}\p{Lo}])[\p{Lu}\p{Lo}][^#.:[\]()>+~*=]*[.:]*$/u;
 
 export function parsePoint(text: string): Point | undefined {
   const match = POINT.exec(text.trim());
@@ -37,6 +39,7 @@ export function parseTarget(given: string): Target {
   if (by === "css" || by === "xpath") return { by, value };
   if (by) return { by: by as Query["by"], value: isQuoted(value) ? unquote(value) : value };
   if (isQuoted(text)) return { by: "text", value: unquote(text) };
+  if (PHRASE.test(text)) return { by: "text", value: text };
   return { by: /^\(*\.?\//.test(text) ? "xpath" : "css", value: text };
 }
 

@@ -10,7 +10,7 @@ import type { Operation } from "./operation.ts";
 import type { Refs } from "./refs.ts";
 import type { Tab } from "./tab.ts";
 import type { Target } from "./target.ts";
-import { type Refresh, unlessStuck } from "./view.ts";
+import { type Refresh, unlessStuck, type ViewLine } from "./view.ts";
 
 /** Some conditions come true by the mere passing of time, which no event announces. */
 const RECHECK_MS = 50;
@@ -28,6 +28,8 @@ export class Turn {
   readonly touched = new Set<Frame>();
   /** When input was first sent: what began before that is not the action's doing. */
   startedAt = Date.now();
+  /** The page after it was scrolled to reach the target. What that changed is no effect of the input. */
+  linesWhenReached: ViewLine[] | undefined;
   /** Set while a recording runs: it is shown what each target means before anything is done to it. */
   onLocated: ((target: Target, handle: Handle) => Promise<void>) | undefined;
 

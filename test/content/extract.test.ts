@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { openPage, withoutRefs } from "../support/page.ts";
+import { bodyOf, openPage, withoutRefs } from "../support/page.ts";
 
 test("spans and several header rows make a plain grid", async (t) => {
   const { say, run } = await openPage(
@@ -111,4 +111,16 @@ test("links, forms and assets are listed with refs that work", async (t) => {
   assert.equal(await evaluate("document.querySelector('input').value"), "ann");
   const { path } = await run("download", { target: (await run("assets")).assets[1].ref });
   assert.match(readFileSync(path, "utf8"), /^<svg/);
+});
+
+test("a canvas shows the table that it has for screen readers, and none of its other fallback", async (t) => {
+  const { opened, say } = await openPage(
+    t,
+    `<canvas>Get a newer browser<table role="grid"><tr><th>Port<th>Rate<tr><td>Oslo<td>3</table></canvas>
+    <canvas>Get a newer browser</canvas><canvas hidden><table><tr><td>Not<td>drawn</table></canvas>`,
+  );
+  assert.deepEqual(bodyOf(opened), ["canvas @", " grid @", '  row "Port" | "Rate"', '  row "Oslo" | "3"', "canvas @"]);
+  const table = "| Port | Rate |\n|---|---|\n| Oslo | 3 |";
+  assert.equal(await say("table"), table);
+  assert.ok((await say("read")).endsWith(table));
 });

@@ -296,3 +296,33 @@ test("a fault inside a list is named by its place", async (t) => {
     message: /^batch: steps, item 2, do: /i,
   });
 });
+
+test("fill moves drawn sliders by their keys, so that the page takes the value in", async (t) => {
+  const { run, evaluate } = await openPage(
+    t,
+    `<style>.thumb { position: relative; width: 20px; height: 20px; margin: 20px; background: teal }
+      .clipped { position: absolute; width: 1px; height: 1px; overflow: hidden; clip: rect(0, 0, 0, 0) }</style>
+    <div class="thumb"><div class="clipped"><input type="range" aria-label="Length" min="5" max="40" value="10" onkeyup="saved.length = value"></div></div>
+    <div class="thumb" id="price" role="slider" tabindex="0" aria-label="Price" aria-valuemin="0" aria-valuemax="5000" aria-valuenow="4000"></div>
+    <div class="thumb" id="gain" role="slider" tabindex="0" aria-label="Gain" aria-valuenow="0"></div>
+    <div class="thumb" role="slider" tabindex="0" aria-label="Deaf" aria-valuenow="1"></div>
+    <script>
+      saved = {};
+      for (const [slider, step] of [[price, 1], [gain, 0.1]])
+        slider.onkeydown = ({ key }) => {
+          const steps = { ArrowUp: 1, ArrowDown: -1, PageUp: 100, PageDown: -100 }[key];
+          saved[slider.id] = slider.ariaValueNow = Number(slider.ariaValueNow) + steps * step;
+        };
+    </script>`,
+  );
+  const fill = (name: string, text: string) => run("fill", { target: `slider "${name}"`, text });
+
+  await fill("Length", "23");
+  await fill("Price", "1234");
+  await fill("Gain", "0.3");
+  assert.deepEqual(await evaluate("[saved.length, saved.price, saved.gain.toFixed(3)]"), ["23", 1234, "0.300"]);
+  await assert.rejects(fill("Length", "99"), { code: "usage", inputSent: false, message: /a number from 5 to 40/ });
+  await assert.rejects(fill("Gain", "loud"), { code: "usage", inputSent: false });
+  await assert.rejects(fill("Gain", "0.52"), { code: "no-effect", message: /is at 0\.5;/ });
+  await assert.rejects(fill("Deaf", "2"), { code: "no-effect", message: /is at 1;/ });
+});

@@ -308,3 +308,13 @@ test("a hover waits for a tooltip behind a timer", async (t) => {
   assert.match(await say("hover", { target: "text=Slow" }), /\+ "Tip"/);
   assert.equal(await say("hover", { target: "text=Plain" }), "no change on the page");
 });
+
+test("neither the scrolling to a target nor the focus on the button around it is a click's effect", async (t) => {
+  const { say } = await openPage(
+    t,
+    `<button><span>Idle</span></button>
+    <div style="height: 100px; overflow: auto"><p style="height: 500px">Terms</p><button>Far and idle</button></div>`,
+  );
+  assert.equal(await say("click", { target: "text=Idle" }), "no change on the page");
+  assert.match(await say("click", { target: 'button "Far and idle"' }), /no change on the page$/);
+});

@@ -106,3 +106,14 @@ test("several matches are listed with refs, and none with the nearest names", as
   await assert.rejects(run("click", { target: "div[" }), { code: "usage", message: /not a valid CSS selector/ });
   assert.deepEqual(await evaluate("voided"), []);
 });
+
+test("bare words with a capital are text, even where a tag has that name", async (t) => {
+  const { run } = await openPage(
+    t,
+    `<details><summary>More</summary></details><button id="a">Details</button><button id="b">Don't save...</button>
+    <button id="c">保存</button><p class="x">Tag</p>`,
+  );
+  const textOf = (target: string) => run("get", { what: "text", target });
+  for (const text of ["Details", "Don't save...", "保存"]) assert.equal(await textOf(text), text);
+  for (const selector of ["P", "P.x", "Body > p", "css=Body p"]) assert.equal(await textOf(selector), "Tag");
+});

@@ -263,3 +263,12 @@ test("a region's or a field's role is a target, after a tag of that name", async
   );
   assert.equal(await run("get", { what: "count", target: "navigation" }), 1);
 });
+
+test("an icon font's word is no value", async (t) => {
+  const icon = (word: string) => `<span style="font-family: 'Material Symbols Rounded'">${word}</span>`;
+  const { opened } = await openPage(
+    t,
+    `<button aria-label="Upload">${icon("upload_file")} Upload</button><button aria-label="Cart">${icon("shopping_cart")} 3</button>`,
+  );
+  assert.deepEqual(bodyOf(opened), ['button "Upload" @', 'button "Cart" @ = "3"']);
+});

@@ -14,7 +14,7 @@ export default function content(core: Core): ContentApi {
     walk: (scope, options) => walkDocument(core, scopeOf(scope), options),
     tables(id) {
       const scope = scopeOf(id);
-      const all = core.selectAll(TABLES).filter(core.isDrawn);
+      const all = core.selectAll(TABLES).filter((table) => core.isDrawn(table.closest("canvas") ?? table));
       const inside = all.includes(scope) ? [scope] : all.filter((table) => core.contains(scope, table));
       const around = core.closest(scope, (element) => all.includes(element));
       return (inside.length === 0 && around ? [around] : inside).map(core.describe);

@@ -60,6 +60,8 @@ class Walker {
     const out = this.#out;
     if (!shown || OPAQUE.has(shown.tag)) {
       out.anchor ||= element === this.#target;
+      const table = shown?.visible && this.#core.tableInCanvas(element);
+      if (table) this.#element(table, false);
       return;
     }
     const { tag, display } = shown;
