@@ -239,7 +239,7 @@ function exchange(
   signal?.addEventListener("abort", cancel);
 
   return new Promise<Answer | undefined>((resolve, reject) => {
-    const wasWritten = link.socket.writable && !channel.isClosing;
+    let wasWritten = link.socket.writable && !channel.isClosing;
     subscriptions.push(
       link.events.on("close", () =>
         channel.isClosing || !wasWritten ? resolve(undefined) : reject(daemonDied(call.command)),
@@ -255,8 +255,11 @@ function exchange(
             .then((approval) => link.send({ type: "approval", id, approval }));
       }),
     );
-    if (wasWritten) link.send(call);
-    else if (link.socket.closed) resolve(undefined);
+    if (wasWritten) {
+      link.send(call, () => {
+        wasWritten = false;
+      });
+    } else if (link.isClosed) resolve(undefined);
   }).finally(() => {
     for (const unsubscribe of subscriptions) unsubscribe();
     signal?.removeEventListener("abort", cancel);

@@ -10,6 +10,8 @@ const NOBODY_THERE = new Set(["ENOENT", "ECONNREFUSED", "ENOTSOCK", "ECONNRESET"
 export class Link {
   readonly events = new Emitter<{ message: DaemonMessage; close: undefined }>();
   readonly socket: Socket;
+  /** Whether `close` has been announced, which is later than the socket calls itself closed. */
+  isClosed = false;
 
   /** Undefined if no daemon is listening. */
   static open(path: string): Promise<Link | undefined> {
@@ -29,14 +31,18 @@ export class Link {
         socket.destroy();
       }
     });
-    socket.on("close", () => this.events.emit("close", undefined));
+    socket.on("close", () => {
+      this.isClosed = true;
+      this.events.emit("close", undefined);
+    });
   }
 
-  send(message: ClientMessage): void {
-    this.socket.write(encodeMessage(message));
+  /** `onLost` comes before `close` if the daemon had gone, and so never got the message. */
+  send(message: ClientMessage, onLost?: () => void): void {
+    this.socket.write(encodeMessage(message), (error) => error && onLost?.());
   }
 
   closed(): Promise<void> {
-    return new Promise((resolve) => (this.socket.closed ? resolve() : this.events.on("close", () => resolve())));
+    return new Promise((resolve) => (this.isClosed ? resolve() : this.events.on("close", () => resolve())));
   }
 }

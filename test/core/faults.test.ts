@@ -197,3 +197,16 @@ test("a cancelled call frees its tab, and sends no input afterwards", async (t) 
   await tiller.call("wait", { idle: true });
   assert.equal((await tiller.call("eval", { expression: "document.title" })).data, "untouched");
 });
+
+test("a call that is made just as its daemon has gone goes to the next one, however little of that was noticed", async (t) => {
+  const sandbox = sandboxFor(t);
+  const tiller = sandbox.connect({ mode: "fresh" });
+  t.after(() => tiller.disconnect());
+  for (const turns of [0, 1, 2, 3, 4]) {
+    await tiller.call("open", { url: "about:blank" });
+    // It blocks, so this process hears nothing until the daemon has ended.
+    execFileSync(PRODUCT_NODE, [BIN, "daemon", "stop"], { env: sandbox.env });
+    for (let turn = 0; turn < turns; turn++) await new Promise(setImmediate);
+    assert.deepEqual((await tiller.call("tabs")).data, [], `after ${turns} turns`);
+  }
+});
