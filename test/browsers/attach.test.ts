@@ -140,8 +140,12 @@ test("attaching takes the same messages with many tabs and a frozen one, which a
 });
 
 test("in the person's browser only the tab on screen can be read, even beside its twin", async (t) => {
+  let visits = 0;
   const site = await serve(t, {
-    "/": "<title>Twin</title><p id=p></p><script>p.textContent = 'visit ' + (localStorage.n = +(localStorage.n ?? 0) + 1)</script>",
+    "/": (_, response) => {
+      const headers = { "content-type": "text/html", "cache-control": "no-store" };
+      response.writeHead(200, headers).end(`<p>visit ${++visits}</p><title>Twin</title>`);
+    },
     "/bank": "<title>Bank</title>",
   });
   const bank = await theirTab(t, `${site.url}/bank`, "Bank");
