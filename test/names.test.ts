@@ -183,8 +183,9 @@ check(
    <button ask><i class="fa fa-solid fa-2x fa-trash-can"></i></button>
    <button ask><svg><use href="#icon-arrowLeft"/></svg></button> <a ask href="#"><img src="/img/cart_24.png?v=2"></a>
    <button ask><i aria-hidden="true" style="font-family: 'Material Symbols Outlined'">more_vert</i></button>
-   Unrelated <button ask class="btn btn-icon css-1x2y3z"><svg class="icon icon-lg"></svg></button>`,
-  ["Share it", "trash can", "arrow left", "cart", "more vert", ""],
+   Unrelated <button ask class="btn btn-icon css-1x2y3z"><svg class="icon icon-lg"></svg></button>
+   <button ask><svg class="MuiSvgIcon-root MuiSvgIcon-fontSizeMedium"></svg></button>`,
+  ["Share it", "trash can", "arrow left", "cart", "more vert", "", ""],
 );
 
 check(

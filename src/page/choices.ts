@@ -1,17 +1,22 @@
 // The options of native selects and of custom dropdowns.
 import type { Choice, NodeId } from "../protocol/page.ts";
 import { isDisabled, standsFor } from "./controls.ts";
-import { contains, drawnParent } from "./dom.ts";
+import { closest, collapseSpace, contains, drawnParent } from "./dom.ts";
 import { announceChange } from "./fields.ts";
 import { isDrawn } from "./geometry.ts";
 import { nameFor, ownValue, shortText } from "./item.ts";
 import { elementIfPresent, elementOf, idOf } from "./nodes.ts";
+import { controlledBy, rolelessPopupsOf } from "./popups.ts";
 import { focusedElement, selectAll } from "./roots.ts";
 import { comparable } from "./text.ts";
 
 const OPTIONS = '[role="option"], [role^="menuitem"], [role="treeitem"]';
 /** What dropdowns with no roles make their options from. */
 const PLAIN_OPTIONS = 'li, [data-value], [class*="option" i], [class*="item" i]';
+const SELECTED =
+  '[aria-selected="true"], [aria-checked="true"], .selected, :has(:checked), [class*="option-selected"] > *';
+/** A wrapper with two of these holds more than one dropdown, and its text may be another's. */
+const NEIGHBOURS = '[role="combobox"]:not([role="combobox"] *), table, [role="grid"]';
 const MAX_LABEL = 200;
 const MAX_WRAPPERS = 4;
 
@@ -57,22 +62,40 @@ export function shownChoices(id: NodeId, opened: boolean): Choice[] {
     ...(focused ? [focused] : []),
   ];
   const lists = [dropdown, ...owners.flatMap(controlledBy)];
-  const inLists = (selector: string) => (): Element[] => lists.flatMap((list) => [...list.querySelectorAll(selector)]);
+  const within = (parents: Element[], selector: string) => (): Element[] =>
+    parents.flatMap((parent) => [...parent.querySelectorAll(selector)]);
   const appeared = (selector: string) => (): Element[] =>
     opened ? selectAll(selector).filter((one) => !drawnBeforeOpening.has(one)) : [];
-  for (const candidates of [inLists(OPTIONS), appeared(OPTIONS), appeared(PLAIN_OPTIONS)]) {
-    const options = innermost(
-      [...new Set(candidates())].filter((one) => isDrawn(one) && one.textContent.trim() !== ""),
-    );
+  const roleless = within(owners.flatMap(rolelessPopupsOf), PLAIN_OPTIONS);
+  for (const candidates of [within(lists, OPTIONS), roleless, appeared(OPTIONS), appeared(PLAIN_OPTIONS)]) {
+    const options = innermost([...new Set(candidates())].filter(isOnOffer));
     if (options.length > 0) return options.map(asChoice);
   }
   return [];
 }
 
+function isOnOffer(option: Element): boolean {
+  const list = option.closest('[role="listbox"]');
+  return isDrawn(option) && option.textContent.trim() !== "" && (!list || isDrawn(list));
+}
+
+export function scrollChoices(dropdown: NodeId, option: NodeId, toTop: boolean): boolean {
+  const owner = elementOf(dropdown);
+  const overflows = (one: Element): boolean =>
+    one.scrollHeight > one.clientHeight + 1 && getComputedStyle(one).overflowY !== "visible";
+  const list = closest(drawnParent(elementOf(option)), overflows);
+  // What also holds the dropdown is the page around it.
+  if (!list || (list !== owner && contains(list, owner))) return false;
+  const before = list.scrollTop;
+  list.scrollTo({ top: toTop ? 0 : before + list.clientHeight, behavior: "instant" });
+  return list.scrollTop !== before;
+}
+
 export function choiceOutcome(id: NodeId, choice: Choice): "shown" | "closed" | "offered" {
   const [dropdown, option] = [elementIfPresent(id), elementIfPresent(choice.id)];
   const isOffered = option !== undefined && isDrawn(option);
-  if (option?.matches('[aria-selected="true"], [aria-checked="true"], .selected, :has(:checked)')) return "shown";
+  if (option?.matches(SELECTED)) return "shown";
+  if (isOffered && choice.selected) return "offered";
   const mentions = (text: string): number => comparable(text).split(comparable(choice.label)).length - 1;
   // The choice is often drawn beside the search box that has the role, not inside it.
   let around = dropdown;
@@ -81,16 +104,12 @@ export function choiceOutcome(id: NodeId, choice: Choice): "shown" | "closed" | 
     around instanceof HTMLElement && around !== document.body && climbed < MAX_WRAPPERS;
     climbed++
   ) {
+    if (around !== dropdown && around.querySelectorAll(NEIGHBOURS).length > 1) break;
     if (mentions(around.innerText) > (isOffered && around.contains(option) ? 1 : 0)) return "shown";
     around = drawnParent(around) ?? undefined;
   }
   if (isOffered) return "offered";
   return dropdown && mentions(ownValue(dropdown) ?? "") === 0 ? "closed" : "shown";
-}
-
-function controlledBy(owner: Element): Element[] {
-  const ids = `${owner.getAttribute("aria-controls") ?? ""} ${owner.getAttribute("aria-owns") ?? ""}`.split(/\s+/);
-  return ids.flatMap((id) => (owner.getRootNode() as Document).getElementById(id) ?? []);
 }
 
 /** A list's own class often has "options" in it too: drop whatever holds several candidates, and parts of one. */
@@ -116,8 +135,9 @@ function asChoice(option: Element): Choice {
   return {
     id: idOf(option),
     label: nameFor(option, "option").slice(0, MAX_LABEL) || shortText(option, MAX_LABEL),
-    value: option.getAttribute("data-value") ?? undefined,
+    // An icon's name can be part of the label, and is not of the text.
+    value: option.getAttribute("data-value") ?? collapseSpace(option.textContent).slice(0, MAX_LABEL),
     disabled: isDisabled(option) || option.classList.contains("disabled"),
-    selected: option.ariaSelected === "true" || option.ariaChecked === "true",
+    selected: option.matches(SELECTED),
   };
 }

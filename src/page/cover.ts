@@ -4,7 +4,8 @@ import { CONTROLS, hasListener } from "./controls.ts";
 import { closest, contains } from "./dom.ts";
 import { isDrawn } from "./geometry.ts";
 import { describe } from "./item.ts";
-import { selectAll } from "./roots.ts";
+import { rolelessPopupsOf } from "./popups.ts";
+import { focusedElement, selectAll } from "./roots.ts";
 
 const DIALOGS = 'dialog[open], [role$="dialog"], [aria-modal="true"]';
 const TRANSIENT = '[role="tooltip"], [role="menu"], [role="listbox"], [popover]';
@@ -23,8 +24,10 @@ export function coveredBy(hit: Element, target: Element): Obstacle {
     .slice(0, 40)
     .map(describe);
   const closer = CLOSERS.map((words) => controls.find(({ name }) => words.test(name))).find(Boolean);
-  const overlay = closest(hit, (one) => one.matches(TRANSIENT)) ?? cover.querySelector(TRANSIENT);
-  const transient = Boolean(overlay) && !cover.matches(DIALOGS) && !cover.querySelector(INPUTS);
+  const popups = rolelessPopupsOf(focusedElement() ?? target);
+  const isInOverlay = closest(hit, (one) => one.matches(TRANSIENT) || popups.includes(one)) !== undefined;
+  const isOverlay = isInOverlay || cover.matches(TRANSIENT) || cover.querySelector(TRANSIENT) !== null;
+  const transient = isOverlay && !cover.matches(DIALOGS) && !cover.querySelector(INPUTS);
   return { problem: "covered", cover: describe(cover), closer, transient };
 }
 

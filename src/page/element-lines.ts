@@ -56,12 +56,15 @@ export function writeElement(out: LineWriter, { element, scope, outer, overflow,
     else out.alone(item, element);
     return hasTable ? scope : undefined;
   }
-  if (out.inRow && CELLS.has(role)) out.beginCell(element);
+  const isCell = out.inRow && CELLS.has(role);
+  if (isCell) out.beginCell(element);
 
   // Parts of a drawing, such as the ports of a node, act on their own.
   const isPartOfName = outer.muted && !(element instanceof SVGElement && hasListener(element));
   const newCursor = scope.cursor === outer.cursor ? undefined : scope.cursor;
-  const affordance = isPartOfName ? undefined : (affordanceOf(element, newCursor) ?? outer.delegated);
+  // A data grid listens on every cell. Unless its cursor marks one out, the row's ref does for them all.
+  const isPartOfRow = isCell && !newCursor && out.row !== undefined && hasListener(out.row);
+  const affordance = isPartOfName || isPartOfRow ? undefined : (affordanceOf(element, newCursor) ?? outer.delegated);
   if (role === "row" && !out.inRow && isDataRow(element)) return beginRow(out, element, scope, affordance);
   const delegates = affordance === "clickable" && isList(element);
   const inside = delegates ? { ...scope, delegated: affordance } : scope;

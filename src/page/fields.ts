@@ -6,6 +6,7 @@ import { codeEditorOf, richText, wholeCode } from "./editors.ts";
 import { describe } from "./item.ts";
 import { elementOf, idOf } from "./nodes.ts";
 import { focusedElement } from "./roots.ts";
+import { isSegment } from "./segments.ts";
 import { RUNS_SCRIPTS } from "./watch.ts";
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
@@ -52,6 +53,7 @@ function spanOf(slider: Element): Field["span"] {
 
 function kindOf(field: Element): FieldKind {
   if (isAriaSlider(field) || thumbOf(field)) return "slider";
+  if (isSegment(field)) return "segment";
   if (codeEditorOf(field)) return "code";
   if (!isNative(field)) return "rich";
   return PICKERS.has(field.type) ? "picker" : "text";

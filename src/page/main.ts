@@ -2,7 +2,15 @@
 import type { PageApi, PageNodeApi } from "../protocol/page.ts";
 import { STAND_INS } from "../protocol/stand-ins.ts";
 import { drawBadges, visibleBoxes } from "./badges.ts";
-import { beforeOpening, choiceOutcome, chooseNative, filtersFor, nativeChoices, shownChoices } from "./choices.ts";
+import {
+  beforeOpening,
+  choiceOutcome,
+  chooseNative,
+  filtersFor,
+  nativeChoices,
+  scrollChoices,
+  shownChoices,
+} from "./choices.ts";
 import { adoptListener } from "./controls.ts";
 import { type Core, core } from "./core.ts";
 import { adoptClosedRoot } from "./dom.ts";
@@ -17,6 +25,7 @@ import { query, queryIds } from "./query.ts";
 import { hitTest, project, reach, reachThrough } from "./reach.ts";
 import { census } from "./roots.ts";
 import { bringIntoView, scroll, scroller, scrollPosition, viewport } from "./scroll.ts";
+import { segmentsOf } from "./segments.ts";
 import { arm, nextChange, rest, stir } from "./settle.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
@@ -83,12 +92,14 @@ const api: PageApi & PageNodeApi = {
     const element = elementIfPresent(id);
     return element ? fieldValue(element as HTMLElement) : null;
   },
+  segmentsOf,
   focused,
   checkedState,
   nativeChoices,
   chooseNative,
   beforeOpening,
   shownChoices,
+  scrollChoices,
   filtersFor,
   choiceOutcome,
   fileInput,

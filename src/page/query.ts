@@ -1,7 +1,7 @@
 import type { Match, NodeId, Query } from "../protocol/page.ts";
 import { inferredLabel } from "./aria/infer.ts";
 import { roleOf } from "./aria/role.ts";
-import { labelsOf } from "./controls.ts";
+import { isControl, labelsOf } from "./controls.ts";
 import { childElements, collapseSpace } from "./dom.ts";
 import { isDrawn } from "./geometry.ts";
 import { describe, nameFor } from "./item.ts";
@@ -37,7 +37,7 @@ export function queryIds(wanted: Query): NodeId[] {
 
 function search({ by, value }: Query): Found[] {
   if (by === "text") return byText(value);
-  if (by === "label") return matching(selectAll(LABELLED), labelOf, value);
+  if (by === "label") return byLabel(value);
   const testIds = TEST_ID_ATTRIBUTES.map((attribute) => `[${attribute}="${CSS.escape(value)}"]`).join();
   try {
     const elements = by === "xpath" ? byXPath(value) : selectAll(by === "css" ? value : testIds);
@@ -62,6 +62,15 @@ function byXPath(expression: string): Element[] {
   const result = document.evaluate(expression, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   const nodes = Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index));
   return nodes.flatMap((node) => (node instanceof Element ? node : (node?.parentElement ?? [])));
+}
+
+/** A field comes before a column heading of the same name, and before its own copy that is there only for the form. */
+function byLabel(wanted: string): Found[] {
+  const found = matching(selectAll(LABELLED), labelOf, wanted);
+  const exact = found.flatMap(([element, isExact]) => (isExact && element.ariaHidden !== "true" ? element : []));
+  const controls = exact.filter((element) => isControl(element) && isDrawn(element));
+  const best = new Set(controls.length > 0 ? controls : exact);
+  return best.size > 0 ? found.map(([element]) => [element, best.has(element)]) : found;
 }
 
 function labelOf(element: Element): string {

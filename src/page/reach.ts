@@ -84,7 +84,7 @@ function scrollUntil(element: Element, surface: Element, aim: () => Aim, lastRes
 function surfacesOf(element: Element): Element[] {
   const editor =
     isControl(element) && element.matches('textarea, [role="textbox"]') ? codeEditorOf(element) : undefined;
-  const own = editor ?? thumbOf(element) ?? element;
+  const own = editor ?? thumbOf(element) ?? boxAround(element) ?? element;
   const isSpeck = boxesOf(own).every(({ width, height }) => width < 3 && height < 3);
   const labels =
     element instanceof HTMLInputElement && (isSpeck || /checkbox|radio|file/.test(element.type))
@@ -93,6 +93,15 @@ function surfacesOf(element: Element): Element[] {
   const wrapper =
     isSpeck && element instanceof HTMLInputElement && element.checkVisibility() ? drawnParent(element) : null;
   return (isSpeck ? [...labels, own, ...(wrapper ? [wrapper] : [])] : [own, ...labels]).filter(isDrawn);
+}
+
+/** A dropdown that takes no typing may keep its input only for the focus, and leave clicks to the box that it is in. */
+function boxAround(element: Element): Element | undefined {
+  if (!(element instanceof HTMLInputElement) || element.role !== "combobox" || !element.checkVisibility())
+    return undefined;
+  const { pointerEvents, opacity } = getComputedStyle(element);
+  if (pointerEvents !== "none" || opacity !== "0") return undefined;
+  return closest(drawnParent(element), ({ clientHeight }) => clientHeight > 2);
 }
 
 async function isMoving(element: Element): Promise<boolean> {

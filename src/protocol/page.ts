@@ -136,8 +136,8 @@ export interface ScrollPosition {
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
 
-/** How a field takes text: as typed text, as a picker's value, by a slider's keys, or pasted into an editor's model. */
-export type FieldKind = "text" | "picker" | "slider" | "rich" | "code";
+/** How a field takes text: as typed text, as a picker's value, by keys alone, or pasted into an editor's model. */
+export type FieldKind = "text" | "picker" | "slider" | "segment" | "rich" | "code";
 
 export interface Field {
   id: NodeId;
@@ -223,6 +223,8 @@ export interface PageApi {
   paste(id: NodeId, text: string): Promise<boolean>;
   /** Null if the field has gone. */
   fieldValue(id: NodeId): string | null;
+  /** The parts of a split field: those of a date, or the boxes of a code from its first. */
+  segmentsOf(id: NodeId): NodeId[];
   focused(): { item: Item; editable: boolean; secret: boolean } | null;
   checkedState(id: NodeId): { checked: boolean | "mixed"; radio: boolean } | null;
   /** A native select's options, or null for any other element. */
@@ -231,6 +233,8 @@ export interface PageApi {
   beforeOpening(): void;
   /** The options that a custom dropdown is showing. Once `opened`, also those that came since `beforeOpening`. */
   shownChoices(id: NodeId, opened: boolean): Choice[];
+  /** Scrolls the list that an option is in to its top, or a screen on. False if it does not move. */
+  scrollChoices(dropdown: NodeId, option: NodeId, toTop: boolean): boolean;
   /** Whether a field is the search box of an opened dropdown, and not some other that has the focus. */
   filtersFor(dropdown: NodeId, field: NodeId): boolean;
   /** After a click on an option: the dropdown shows it, or the list has closed, or it is still just offered. */

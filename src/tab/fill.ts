@@ -11,6 +11,7 @@ import { locate, locateAgain } from "./locate.ts";
 import type { Outcome } from "./observe.ts";
 import { click } from "./pointer.ts";
 import { likeness } from "./read-back.ts";
+import { fillBoxes, fillSegments } from "./segments.ts";
 import { concealIfSecret } from "./sensitive.ts";
 import { requireSliderValue, slide } from "./slide.ts";
 import type { Target } from "./target.ts";
@@ -32,6 +33,14 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
   const located = await locate(turn, target);
   // Before any waiting, so that a button given by mistake is refused at once.
   const early = await turn.call(located.frame, "field", located.item.id);
+  const maySplit = early === "not-a-field" || (early !== "read-only" && early.kind === "segment");
+  const segments = maySplit ? await turn.call(located.frame, "segmentsOf", located.item.id) : [];
+  if (segments.length > 0) {
+    const { warnings } = await aim(turn, located);
+    await turn.leadUp("it was not filled", () => fillSegments(turn, located, segments, text));
+    if (submit) await pressChord(turn, "Enter");
+    return { warnings, target: located, sure: !submit };
+  }
   if (early === "not-a-field") throw takesNoText(turn, located, text);
   const { handle, warnings } = await aim(turn, target.by === "point" ? located : target);
   const isSame = handle.frame === located.frame && handle.item === located.item && early !== "read-only";
@@ -45,6 +54,10 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
   return replaceText(turn, { handle, field, text, warnings, submit }, async () => {
     await enter(turn, handle, field, text);
     const kept = await readBack(turn, target, handle, field);
+    if (text.length > 1 && kept === text[0]) {
+      const boxes = await turn.call(handle.frame, "segmentsOf", field.id);
+      if (boxes.length === text.length) return fillBoxes(turn, handle.frame, boxes, text);
+    }
     if (kept === undefined || !wantsKeys(field, text, kept) || !(await turn.call(handle.frame, "describe", field.id)))
       return kept;
     await retype(turn, handle, field, text);

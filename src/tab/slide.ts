@@ -11,8 +11,8 @@ const ARROWS: Keys = ["ArrowDown", "ArrowUp"];
 const PAGES: Keys = ["PageDown", "PageUp"];
 /** From this many steps on, the keys that take larger ones are tried. */
 const FAR = 30;
-const PRESSES_AT_ONCE = 100;
-const MAX_ROUNDS = 12;
+/** React takes fifty updates with no rest between them for an endless loop. */
+const PRESSES_AT_ONCE = 12;
 
 export function requireSliderValue(turn: Turn, handle: Handle, { span }: Field, text: string): void {
   const [least = Number.NEGATIVE_INFINITY, most = Number.POSITIVE_INFINITY] = span ?? [];
@@ -35,10 +35,14 @@ export async function slide(turn: Turn, handle: Handle, { id }: Field, wanted: n
     value = await read();
     return Math.abs(value - before) / times;
   };
+  const hasTime = (): boolean => Date.now() < turn.operation.deadline;
   const stepsLeft = (stride: number): number => (stride > 0 ? Math.round(Math.abs(wanted - value) / stride) : 0);
   const approach = async (keys: Keys, firstStride: number): Promise<void> => {
-    for (let round = 0, stride = firstStride; round < MAX_ROUNDS && stepsLeft(stride) > 0; round++)
+    for (let stride = firstStride; stepsLeft(stride) > 0 && hasTime(); ) {
+      const distance = Math.abs(wanted - value);
       stride = await press(keys, Math.min(stepsLeft(stride), PRESSES_AT_ONCE));
+      if (Math.abs(wanted - value) >= distance) break;
+    }
   };
 
   if (value === wanted) return;
@@ -46,6 +50,10 @@ export async function slide(turn: Turn, handle: Handle, { id }: Field, wanted: n
   if (stepsLeft(step) >= FAR) await approach(PAGES, await press(PAGES, 1));
   await approach(ARROWS, step);
   if (value === wanted) return;
+  if (!hasTime()) {
+    const message = `${turn.label(handle)} got as far as ${value} in the time.`;
+    throw new TillerError({ code: "timeout", message, remedy: { goal: "Repeat the command" } });
+  }
   throw new TillerError({
     code: "no-effect",
     message: `${turn.label(handle)} is at ${value}; its keys do not bring it to ${wanted}.`,

@@ -1,33 +1,10 @@
 // The real editors and frameworks, each checked through its own model.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { build } from "esbuild";
-import { openPage } from "../support/page.ts";
+import { pageWith } from "../support/bundled-page.ts";
 
 const CODE = `function f(a) {\n\tif (a) {\n        return ["é", (1)];  \n\n  }\n}\n${"// line\n".repeat(300)}end`;
 const PROSE = "# Not a heading -- 1. two  spaces\n\n  indented <b>東京</b> 👩‍🚀\nlast";
-
-async function pageWith(t, source: string) {
-  const { outputFiles } = await build({
-    stdin: { contents: source, loader: "jsx", resolveDir: import.meta.dirname },
-    bundle: true,
-    write: false,
-    outfile: "app.js",
-    jsx: "automatic",
-    loader: { ".ttf": "dataurl" },
-    define: { "process.env.NODE_ENV": '"production"' },
-    logLevel: "error",
-  });
-  const [script, style] = [".js", ".css"].map((end) => outputFiles.find(({ path }) => path.endsWith(end))?.text ?? "");
-  const html =
-    '<link rel="stylesheet" href="/app.css"><div id="root" style="height:300px;overflow:auto"></div><script src="/app.js"></script>';
-  const page = await openPage(t, html, {
-    "/app.js": (_, response) => response.setHeader("content-type", "text/javascript; charset=utf-8").end(script),
-    "/app.css": style,
-  });
-  await page.run("wait", { fn: "Boolean(window.model)", timeout: 30_000 });
-  return page;
-}
 
 const EDITORS = {
   Monaco: [

@@ -326,3 +326,26 @@ test("fill moves drawn sliders by their keys, so that the page takes the value i
   await assert.rejects(fill("Gain", "0.52"), { code: "no-effect", message: /is at 0\.5;/ });
   await assert.rejects(fill("Deaf", "2"), { code: "no-effect", message: /is at 1;/ });
 });
+
+test("a code goes into boxes of one character each, and a number is not spread over narrow fields", async (t) => {
+  const row = (id: string, attributes: string) => `<p id="${id}">${`<input size="2" ${attributes}>`.repeat(4)}</p>`;
+  const { run, evaluate } = await openPage(
+    t,
+    row("boxes", 'maxlength="1" oninput="nextElementSibling?.focus()"') + row("octets", ""),
+  );
+  for (const id of ["boxes", "octets"]) await run("fill", { target: `#${id} :first-child`, text: "1024" });
+  const values = await evaluate("[...document.querySelectorAll('input')].map(({ value }) => value)");
+  assert.deepEqual(values, ["1", "0", "2", "4", "1024", "", "", ""]);
+  await assert.rejects(run("fill", { target: "#boxes :first-child", text: "777" }), { message: /truncated/ });
+});
+
+test("select opens a dropdown whose input lets the pointer through to its box", async (t) => {
+  const { run, evaluate } = await openPage(
+    t,
+    `<div id="box" style="height: 30px" onclick="list.hidden = false">
+      <input role="combobox" readonly style="position: absolute; height: 1px; opacity: 0; pointer-events: none"></div>
+    <div id="list" role="listbox" hidden onclick="box.append(event.target.textContent); hidden = true"><p role="option">Hull</p></div>`,
+  );
+  await run("select", { target: "input", options: ["Hull"] });
+  assert.equal(await evaluate("box.innerText"), "Hull");
+});

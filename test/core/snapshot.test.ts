@@ -272,3 +272,12 @@ test("an icon font's word is no value", async (t) => {
   );
   assert.deepEqual(bodyOf(opened), ['button "Upload" @', 'button "Cart" @ = "3"']);
 });
+
+test("a grid's row stays one line when all its cells listen, unless a cursor marks one out", async (t) => {
+  const cell = (text: string, style = "") => `<td onclick="void 0" style="${style}">${text}</td>`;
+  const { opened } = await openPage(
+    t,
+    `<table><tr onclick="void 0">${cell("Oslo")}${cell("3")}${cell("Edit", "cursor: pointer")}</tr></table>`,
+  );
+  assert.deepEqual(bodyOf(opened), ["table @", ' row @ "Oslo" | "3"', '  clickable "Edit" @']);
+});

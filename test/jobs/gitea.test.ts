@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { shellWord } from "../../src/protocol/spelling.ts";
 import { skipWithoutGitea, startGitea } from "../apps/gitea.ts";
+import { eventually } from "../support/eventually.ts";
 import { refIn, startJob } from "../support/job.ts";
 import { missingControls } from "../support/oracle.ts";
 import { sandboxFor } from "../support/sandbox.ts";
@@ -51,7 +52,8 @@ test("Gitea", { skip: skipWithoutGitea }, async (t) => {
       `click ${refIn(form, 'button "Commit Changes"')} --quiet`,
     );
 
-    assert.equal(await api(`/repos/${user}/log/raw/tack.py`), CODE);
+    // On a busy machine the answer says that the commit is still going.
+    await eventually(async () => assert.equal(await api(`/repos/${user}/log/raw/tack.py`), CODE));
     assertWithin({ calls: 4, tokens: 570 });
   });
 

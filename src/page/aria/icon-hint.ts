@@ -10,6 +10,7 @@ const TOOLTIP_ATTRIBUTE = /^(data-)?([a-z]+-)*(tooltip|tip|title|tippy-content|m
 const ICON_ATTRIBUTES = ["data-icon", "data-lucide", "data-feather", "icon"];
 const ICON_CLASS = /^(?:fa|bi|mdi|ri|ti|ph|pi|bx|ion|lucide|feather|[a-z-]*icons?)(?:--?|_+)(.+)$/i;
 const PURPOSE_CLASS = /^(.+?)(?:--?|_)icon$/i;
+const STYLE_MODIFIER = /^(fontSize|colou?r|size)[A-Z]/;
 const MAX_ICON_WORDS = 4;
 const MAX_PURPOSE_WORDS = 2;
 /** Words in icon names that describe size, style or position rather than meaning. */
@@ -79,7 +80,7 @@ function classParts(element: Element, pattern: RegExp): string[] {
 }
 
 function firstMeaning(identifiers: string[], maxWords: number): string {
-  const meanings = identifiers.map(meaningfulWords);
+  const meanings = identifiers.filter((one) => !STYLE_MODIFIER.test(one)).map(meaningfulWords);
   return meanings.find(({ length }) => length > 0 && length <= maxWords)?.join(" ") ?? "";
 }
 
