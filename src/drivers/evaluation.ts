@@ -18,6 +18,34 @@ export const asExpression = (source: string): string =>
 /** Other tools take a function to call, and agents send one out of habit. */
 export const isFunctionSource = (source: string): boolean => /^\s*(async\b|function\b|\(.*?\)\s*=>)/s.test(source);
 
+/** Neither protocol looks into a proxy, and the state of Vue, MobX and their kind is nothing else. */
+export const holdsProxy = (deep: DeepValue): boolean => JSON.stringify(deep).includes('"type":"proxy"');
+
+/** It is sent as source, so it uses nothing from outside itself. */
+function copyThroughProxies(root: unknown, maxDepth: number): unknown {
+  const copies = new Map<unknown, unknown>();
+  const copy = (value: unknown, depth: number): unknown => {
+    if (typeof value !== "object" || value === null || depth > maxDepth) return value;
+    if (copies.has(value)) return copies.get(value);
+    try {
+      const isList = Array.isArray(value) || value instanceof Set;
+      const isMap = value instanceof Map;
+      if (!isList && !isMap && Object.prototype.toString.call(value) !== "[object Object]") return value;
+      const plain: Record<string, unknown> = isList ? [] : Object.create(null);
+      copies.set(value, plain);
+      for (const [key, item] of isMap ? value : Object.entries(isList ? [...value] : value))
+        plain[key] = copy(item, depth + 1);
+      return plain;
+    } catch {
+      // A revoked proxy throws at any use, and so may a getter.
+      return value;
+    }
+  };
+  return copy(root, 0);
+}
+
+export const THROUGH_PROXIES = `(value) => (${copyThroughProxies})(value, ${MAX_DEPTH})`;
+
 /** Unlike the page's own `JSON.stringify`, this cannot be replaced by the page, and knows maps, sets and nodes. */
 export function asJson(root: DeepValue): unknown {
   const finished = new Map<number | string, unknown>();

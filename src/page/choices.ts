@@ -1,10 +1,11 @@
 // The options of native selects and of custom dropdowns.
-import type { Choice, NodeId } from "../protocol/page.ts";
+import type { Choice, Item, NodeId } from "../protocol/page.ts";
 import { isDisabled, standsFor } from "./controls.ts";
 import { closest, collapseSpace, contains, drawnParent } from "./dom.ts";
+import { replacementOf } from "./field-box.ts";
 import { announceChange } from "./fields.ts";
 import { isDrawn } from "./geometry.ts";
-import { nameFor, ownValue, shortText } from "./item.ts";
+import { describe, nameFor, ownValue, shortText } from "./item.ts";
 import { elementIfPresent, elementOf, idOf } from "./nodes.ts";
 import { controlledBy, rolelessPopupsOf } from "./popups.ts";
 import { focusedElement, selectAll } from "./roots.ts";
@@ -24,7 +25,8 @@ let drawnBeforeOpening = new WeakSet<Element>();
 
 export function nativeChoices(id: NodeId): { id: NodeId; multiple: boolean; choices: Choice[] } | null {
   const element = elementOf(id).closest("select") ?? elementOf(id);
-  const isSelect = (one: Element): boolean => one instanceof HTMLSelectElement && (one === element || isDrawn(one));
+  const isSelect = (one: Element): boolean =>
+    one instanceof HTMLSelectElement && (one === element || isDrawn(one)) && !replacementOf(one);
   const select = standsFor(element, "select", isSelect);
   if (!(select instanceof HTMLSelectElement)) return null;
   const choices = [...select.options].map((option) => ({
@@ -35,6 +37,11 @@ export function nativeChoices(id: NodeId): { id: NodeId; multiple: boolean; choi
     selected: option.selected,
   }));
   return { id: idOf(select), multiple: select.multiple, choices };
+}
+
+export function dropdownFor(id: NodeId): Item | null {
+  const replacement = replacementOf(elementOf(id));
+  return replacement ? describe(replacement) : null;
 }
 
 export function chooseNative(id: NodeId, choices: NodeId[]): void {
@@ -54,7 +61,10 @@ export function filtersFor(dropdown: NodeId, field: NodeId): boolean {
 }
 
 export function shownChoices(id: NodeId, opened: boolean): Choice[] {
-  const dropdown = elementOf(id);
+  const given = elementOf(id);
+  const dropdown = given.role === "combobox" ? given : (given.closest('[role="combobox"]') ?? given);
+  // A closed one may mark up its current choice as an option.
+  if (!opened && dropdown.role === "combobox" && dropdown.ariaExpanded === "false") return [];
   const focused = opened ? focusedElement() : null;
   const owners = [
     dropdown,
@@ -83,7 +93,7 @@ export function scrollChoices(dropdown: NodeId, option: NodeId, toTop: boolean):
   const owner = elementOf(dropdown);
   const overflows = (one: Element): boolean =>
     one.scrollHeight > one.clientHeight + 1 && getComputedStyle(one).overflowY !== "visible";
-  const list = closest(drawnParent(elementOf(option)), overflows);
+  const list = closest(elementIfPresent(option)?.parentElement ?? null, overflows);
   // What also holds the dropdown is the page around it.
   if (!list || (list !== owner && contains(list, owner))) return false;
   const before = list.scrollTop;

@@ -68,16 +68,6 @@ export function checkedOf(element: Element): boolean | "mixed" | undefined {
   return /checkbox|radio$|switch/.test(element.role ?? "") ? false : undefined;
 }
 
-/** What a page draws in place of a range input that it has clipped away. */
-export function thumbOf(element: Element): Element | undefined {
-  if (!(element instanceof HTMLInputElement) || element.type !== "range") return undefined;
-  const clipped = [element, element.parentElement].find((one) => {
-    const style = one && getComputedStyle(one);
-    return style && (style.clip !== "auto" || style.clipPath === "inset(50%)");
-  });
-  return clipped?.parentElement ?? undefined;
-}
-
 export function labelsOf(element: Element): HTMLLabelElement[] {
   return [...((element as HTMLInputElement).labels ?? [])];
 }

@@ -10,6 +10,7 @@ import { focusedElement, selectAll } from "./roots.ts";
 const DIALOGS = 'dialog[open], [role$="dialog"], [aria-modal="true"]';
 const TRANSIENT = '[role="tooltip"], [role="menu"], [role="listbox"], [popover]';
 const INPUTS = 'input:not([type="hidden"]), textarea, select, [contenteditable]';
+const IN_OPTION = '[role="option"] *';
 /** Least committing first. */
 const CLOSERS = [
   /^[×✕✖x]$|\b(close|dismiss)\b/i,
@@ -27,7 +28,7 @@ export function coveredBy(hit: Element, target: Element): Obstacle {
   const popups = rolelessPopupsOf(focusedElement() ?? target);
   const isInOverlay = closest(hit, (one) => one.matches(TRANSIENT) || popups.includes(one)) !== undefined;
   const isOverlay = isInOverlay || cover.matches(TRANSIENT) || cover.querySelector(TRANSIENT) !== null;
-  const transient = isOverlay && !cover.matches(DIALOGS) && !cover.querySelector(INPUTS);
+  const transient = isOverlay && !cover.matches(DIALOGS) && !cover.querySelector(`:is(${INPUTS}):not(${IN_OPTION})`);
   return { problem: "covered", cover: describe(cover), closer, transient };
 }
 

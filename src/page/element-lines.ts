@@ -79,7 +79,8 @@ export function writeElement(out: LineWriter, { element, scope, outer, overflow,
     }
   } else if (affordance && !delegates) {
     const { item, saysAll } = affordanceItem(element, role, affordance);
-    if (item) out.beginGroup(item, element);
+    if (item && isCell && saysAll && item.name) out.inline(item, element);
+    else if (item) out.beginGroup(item, element);
     if (saysAll) return { ...scope, muted: true };
   } else if (role === "heading" && !out.inRow && !scope.muted) {
     return writeHeading(out, element, scope, isBlock);

@@ -1,8 +1,9 @@
 import type { Field, FieldKind, Item, NodeId } from "../protocol/page.ts";
 import { holdsSecret } from "./aria/secret.ts";
-import { checkedOf, standsFor, thumbOf } from "./controls.ts";
+import { checkedOf, standsFor } from "./controls.ts";
 import { closest, contains } from "./dom.ts";
 import { codeEditorOf, richText, wholeCode } from "./editors.ts";
+import { thumbOf } from "./field-box.ts";
 import { describe } from "./item.ts";
 import { elementOf, idOf } from "./nodes.ts";
 import { focusedElement } from "./roots.ts";

@@ -3,6 +3,7 @@ import { inferredLabel } from "./aria/infer.ts";
 import { roleOf } from "./aria/role.ts";
 import { isControl, labelsOf } from "./controls.ts";
 import { childElements, collapseSpace } from "./dom.ts";
+import { replacementOf } from "./field-box.ts";
 import { isDrawn } from "./geometry.ts";
 import { describe, nameFor } from "./item.ts";
 import { idOf, Refused } from "./nodes.ts";
@@ -10,7 +11,7 @@ import { allRoots, selectAll } from "./roots.ts";
 import { comparable } from "./text.ts";
 
 const LABELLED =
-  'input:not([type="hidden"]), select, textarea, button, [contenteditable], [aria-label], [aria-labelledby], [role$="box"]';
+  'input:not([type="hidden"]), select, textarea, button, [contenteditable], [aria-label], [aria-labelledby], [role$="box"], [role="slider"], [role="switch"]';
 const OFTEN_UNNAMED_ROLE =
   /^(main|navigation|banner|contentinfo|complementary|search|(alert)?dialog|(text|search|combo|check)box)$/;
 const TEXTLESS = "script, style, head, noscript, template, textarea";
@@ -68,7 +69,7 @@ function byXPath(expression: string): Element[] {
 function byLabel(wanted: string): Found[] {
   const found = matching(selectAll(LABELLED), labelOf, wanted);
   const exact = found.flatMap(([element, isExact]) => (isExact && element.ariaHidden !== "true" ? element : []));
-  const controls = exact.filter((element) => isControl(element) && isDrawn(element));
+  const controls = exact.filter((element) => isControl(element) && isDrawn(element) && !replacementOf(element));
   const best = new Set(controls.length > 0 ? controls : exact);
   return best.size > 0 ? found.map(([element]) => [element, best.has(element)]) : found;
 }

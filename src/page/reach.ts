@@ -1,9 +1,10 @@
 // Finds a point where the pointer would really land on an element.
 import type { Box, Hit, NodeId, Point, Reach, ReachOptions } from "../protocol/page.ts";
-import { hasListener, isControl, isDisabled, labelsOf, thumbOf } from "./controls.ts";
+import { checkedOf, hasListener, isControl, isDisabled, labelsOf } from "./controls.ts";
 import { coveredBy } from "./cover.ts";
 import { closest, contains, drawnParent } from "./dom.ts";
 import { codeEditorOf } from "./editors.ts";
+import { boxesAround, isPartOfBox, thumbOf } from "./field-box.ts";
 import { boxesOf, frameMatrix, isDrawn, mapPoint, middle, overlap, viewportBox } from "./geometry.ts";
 import { describe } from "./item.ts";
 import { elementIfPresent, elementOf, idOf } from "./nodes.ts";
@@ -84,7 +85,9 @@ function scrollUntil(element: Element, surface: Element, aim: () => Aim, lastRes
 function surfacesOf(element: Element): Element[] {
   const editor =
     isControl(element) && element.matches('textarea, [role="textbox"]') ? codeEditorOf(element) : undefined;
-  const own = editor ?? thumbOf(element) ?? boxAround(element) ?? element;
+  // A dropdown may park its input beside the page for as long as it shows a choice.
+  const isParked = element.getBoundingClientRect().right < 0;
+  const own = editor ?? thumbOf(element) ?? (isParked ? boxesAround(element).find(isDrawn) : undefined) ?? element;
   const isSpeck = boxesOf(own).every(({ width, height }) => width < 3 && height < 3);
   const labels =
     element instanceof HTMLInputElement && (isSpeck || /checkbox|radio|file/.test(element.type))
@@ -92,16 +95,10 @@ function surfacesOf(element: Element): Element[] {
       : [];
   const wrapper =
     isSpeck && element instanceof HTMLInputElement && element.checkVisibility() ? drawnParent(element) : null;
+  // Through a label, a wrapper that handles the click itself would have the browser undo the input's state.
+  if (wrapper && hasListener(wrapper) && isDrawn(wrapper) && checkedOf(element) !== undefined)
+    return [wrapper, ...labels];
   return (isSpeck ? [...labels, own, ...(wrapper ? [wrapper] : [])] : [own, ...labels]).filter(isDrawn);
-}
-
-/** A dropdown that takes no typing may keep its input only for the focus, and leave clicks to the box that it is in. */
-function boxAround(element: Element): Element | undefined {
-  if (!(element instanceof HTMLInputElement) || element.role !== "combobox" || !element.checkVisibility())
-    return undefined;
-  const { pointerEvents, opacity } = getComputedStyle(element);
-  if (pointerEvents !== "none" || opacity !== "0") return undefined;
-  return closest(drawnParent(element), ({ clientHeight }) => clientHeight > 2);
 }
 
 async function isMoving(element: Element): Promise<boolean> {
@@ -160,6 +157,7 @@ function innerControl(hit: Element, surface: Element, element: Element): boolean
 export function landsOn(element: Element, hit: Element, surface: Element = surfacesOf(element)[0] ?? element): boolean {
   if (contains(element, hit) || contains(surface, hit)) return true;
   if (closest(hit, (one) => one instanceof HTMLLabelElement && one.control === element)) return true;
+  if (isPartOfBox(element, hit)) return true;
   // The text or icon inside a button often lets the pointer through to the button.
   return (
     !isControl(element) &&

@@ -229,6 +229,8 @@ export interface PageApi {
   checkedState(id: NodeId): { checked: boolean | "mixed"; radio: boolean } | null;
   /** A native select's options, or null for any other element. */
   nativeChoices(id: NodeId): { id: NodeId; multiple: boolean; choices: Choice[] } | null;
+  /** The dropdown that a page shows in place of a native select that it has hidden. */
+  dropdownFor(id: NodeId): Item | null;
   chooseNative(id: NodeId, choices: NodeId[]): void;
   beforeOpening(): void;
   /** The options that a custom dropdown is showing. Once `opened`, also those that came since `beforeOpening`. */

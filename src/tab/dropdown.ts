@@ -46,7 +46,8 @@ async function reveal(turn: Turn, handle: Handle, wanted: string, warnings: stri
     const patience = offered.length > 0 ? MORE_OPTIONS_MS : ELEMENT_PATIENCE_MS;
     const lookFurther = async (): Promise<Choice | undefined> => {
       const found = await look();
-      const mayPage = !found && !typedInto && offered.length > 0 && passed.size === 0;
+      // Also after typing, as some inputs take text and filter nothing.
+      const mayPage = !found && offered.length > 0 && passed.size === 0;
       return mayPage ? pageThrough(turn, handle, wanted, passed) : found;
     };
     choice ??= await turn.poll(turn.operation.patience(patience), lookFurther);
@@ -75,6 +76,7 @@ async function pageThrough(
     const choices = await shown();
     if (!isFirst) for (const choice of choices) passed.set(choice.label, choice);
     const [found, last] = [usable(choices, wanted), choices.at(-1)];
+    if (found && isFirst) return found;
     if (found) {
       // Scrolling to it may give its element to another option.
       await turn.call(frame, "bringIntoView", found.id);

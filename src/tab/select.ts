@@ -6,7 +6,7 @@ import { aim } from "./aim.ts";
 import { MORE_OPTIONS_MS, matching, noSuchChoice, usable } from "./choices.ts";
 import { selectCustom } from "./dropdown.ts";
 import type { Handle } from "./frame.ts";
-import { locate, locateAgain } from "./locate.ts";
+import { asShown, locate, locateAgain } from "./locate.ts";
 import type { Outcome } from "./observe.ts";
 import type { Target } from "./target.ts";
 import type { Turn } from "./turn.ts";
@@ -14,6 +14,8 @@ import type { Turn } from "./turn.ts";
 export async function select(turn: Turn, target: Target, wanted: string[]): Promise<Outcome> {
   const located = await locate(turn, target);
   if (await turn.call(located.frame, "nativeChoices", located.item.id)) return selectNative(turn, located, wanted);
+  const replacement = await turn.call(located.frame, "dropdownFor", located.item.id);
+  if (replacement) return selectCustom(turn, asShown(located.frame, replacement), wanted);
   if (/^(link|checkbox|radio|switch)$/.test(located.item.role)) {
     const remedy = { goal: "Click it", command: "click", input: { target: turn.refs.show(located) } };
     throw new TillerError({ code: "wrong-element", message: `${turn.label(located)} has no options.`, remedy });

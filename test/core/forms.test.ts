@@ -339,13 +339,31 @@ test("a code goes into boxes of one character each, and a number is not spread o
   await assert.rejects(run("fill", { target: "#boxes :first-child", text: "777" }), { message: /truncated/ });
 });
 
-test("select opens a dropdown whose input lets the pointer through to its box", async (t) => {
+test("select opens a dropdown by its box, wherever the page has put the input or the native select", async (t) => {
+  const input = (name: string, style = "") => `<input role="combobox" readonly aria-label="${name}" style="${style}">`;
+  const boxes = {
+    Deaf: input("Deaf", "height: 1px; opacity: 0; pointer-events: none"),
+    Covered: `${input("Covered")}<span style="position: absolute; inset: 0">Choose</span>`,
+    Parked: input("Parked", "position: absolute; left: -10000px"),
+    Replaced: '<select aria-label="Replaced" hidden><option>Hull</select><span role="combobox">Choose</span>',
+  };
   const { run, evaluate } = await openPage(
     t,
-    `<div id="box" style="height: 30px" onclick="list.hidden = false">
-      <input role="combobox" readonly style="position: absolute; height: 1px; opacity: 0; pointer-events: none"></div>
-    <div id="list" role="listbox" hidden onclick="box.append(event.target.textContent); hidden = true"><p role="option">Hull</p></div>`,
+    `${Object.values(boxes).map((inner) => `<div class="box" style="position: relative; height: 30px">${inner}</div>`)}
+    <div id="list" role="listbox" hidden onclick="box.append('Hull'); hidden = true"><p role="option">Hull</p></div>
+    <script>for (const one of document.querySelectorAll(".box")) one.onclick = () => { box = one; list.hidden = false }</script>`,
   );
-  await run("select", { target: "input", options: ["Hull"] });
-  assert.equal(await evaluate("box.innerText"), "Hull");
+  for (const name of Object.keys(boxes)) await run("select", { target: `label=${name}`, options: ["Hull"] });
+  const chosen = await evaluate("[...document.querySelectorAll('.box')].map((one) => one.lastChild.data)");
+  assert.deepEqual(chosen, Array(4).fill("Hull"));
+});
+
+test("check presses the wrapper that works a switch, not a label whose click it would cancel", async (t) => {
+  const { run, evaluate } = await openPage(
+    t,
+    `<label for="dark">Dark</label><div style="width: 40px; height: 20px" onclick="event.preventDefault(); dark.checked = on = !on">
+      <input id="dark" type="checkbox" role="switch" style="width: 0; height: 0; opacity: 0"></div><script>on = false</script>`,
+  );
+  await run("check", { target: "label=Dark" });
+  assert.deepEqual(await evaluate("[on, dark.checked]"), [true, true]);
 });

@@ -184,6 +184,8 @@ test("eval gives JSON for whatever it is given, names what it throws, and report
     c: null,
   });
   assert.deepEqual(await evaluate("const o = { n: 1 }; o.self = o; o"), { n: 1, self: "[circular]" });
+  const watched = "{ cart: new Proxy({ items: new Proxy([1, p], {}) }, {}), day: new Set([2]) }";
+  assert.deepEqual(await evaluate(watched), { cart: { items: [1, "<p>"] }, day: [2] });
   for (const source of [
     "await Promise.resolve(7)",
     "Promise.resolve(7)",

@@ -1,7 +1,7 @@
 // Runs a caller's script in the page's own world, and brings back its value as JSON.
 import { Script } from "node:vm";
 import type * as Bidi from "webdriver-bidi-protocol";
-import { asExpression, asJson, isFunctionSource, MAX_DEPTH } from "../evaluation.ts";
+import { asExpression, asJson, holdsProxy, isFunctionSource, MAX_DEPTH, THROUGH_PROXIES } from "../evaluation.ts";
 import { type BidiConnection, ignoreBidiError } from "./connection.ts";
 
 export const ROOT = "root" as Bidi.Script.ResultOwnership;
@@ -25,8 +25,9 @@ export async function evaluate(
   const handle = "handle" in held ? held.handle : undefined;
   if (handle) {
     const isCalled = held.type === "function" && isFunctionSource(source);
-    if (outcome.type === "success" && (isCalled || held.type === "error")) {
-      const functionDeclaration = isCalled ? "(run) => run()" : '(error) => "" + error';
+    const reader = held.type === "error" ? '(error) => "" + error' : holdsProxy(held) && THROUGH_PROXIES;
+    const functionDeclaration = isCalled ? "(run) => run()" : reader;
+    if (outcome.type === "success" && functionDeclaration) {
       outcome = await connection.send("script.callFunction", {
         ...common,
         functionDeclaration,

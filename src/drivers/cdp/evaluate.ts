@@ -1,7 +1,9 @@
 // Runs a caller's script in the page's own world, and brings back its value as JSON.
 import type { Protocol } from "devtools-protocol";
-import { asExpression, asJson, isFunctionSource, MAX_DEPTH } from "../evaluation.ts";
+import { asExpression, asJson, holdsProxy, isFunctionSource, MAX_DEPTH, THROUGH_PROXIES } from "../evaluation.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
+
+const DEEPLY = { serialization: "deep", maxDepth: MAX_DEPTH } as const;
 
 let lastGroup = 0;
 
@@ -31,7 +33,16 @@ export async function evaluate(session: CdpSession, source: string): Promise<{ v
             : "function () { return this; }",
         awaitPromise: true,
         userGesture: true,
-        serializationOptions: { serialization: "deep", maxDepth: MAX_DEPTH },
+        serializationOptions: DEEPLY,
+      });
+    }
+    const { objectId: held, deepSerializedValue: first } = outcome.result;
+    if (held && first && !outcome.exceptionDetails && holdsProxy(first)) {
+      outcome = await session.send("Runtime.callFunctionOn", {
+        objectId: held,
+        functionDeclaration: THROUGH_PROXIES,
+        arguments: [{ objectId: held }],
+        serializationOptions: DEEPLY,
       });
     }
     const { result, exceptionDetails } = outcome;

@@ -17,7 +17,7 @@ const MAX_PURPOSE_WORDS = 2;
 const FILLER = new Set(
   `icon icons ic svg img image btn button fa fw solid regular light thin duotone brands sharp outline outlined fill
   filled line round rounded bold xs sm md lg xl small medium large only spin pulse inverse white black dark primary
-  secondary wrapper container has with is tabler default root inline px x2`.split(/\s+/),
+  secondary wrapper container has with is tabler default root inline px x2 el`.split(/\s+/),
 );
 
 export function iconHint(control: Element): string {
