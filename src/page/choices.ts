@@ -149,5 +149,6 @@ function asChoice(option: Element): Choice {
     value: option.getAttribute("data-value") ?? collapseSpace(option.textContent).slice(0, MAX_LABEL),
     disabled: isDisabled(option) || option.classList.contains("disabled"),
     selected: option.matches(SELECTED),
+    isAction: option.role === "menuitem" && !option.ariaHasPopup,
   };
 }

@@ -155,6 +155,8 @@ export interface Choice {
   value?: string;
   disabled: boolean;
   selected: boolean;
+  /** A menu's command, which leaves no choice to be shown. */
+  isAction?: boolean;
 }
 
 export interface Badge {

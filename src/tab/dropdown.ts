@@ -109,11 +109,14 @@ async function choose(
   const hadNext = await nextChoice();
   await clickIt();
   if ((await turn.call(frame, "choiceOutcome", item.id, choice)) === "offered") {
-    const inSubmenu = hadNext ? undefined : await nextChoice();
-    if (inSubmenu) return inSubmenu;
     // Only now is it known that "selected" meant chosen, not highlighted, and that the click has undone it.
     if (choice.selected) await clickIt();
+    else if (next !== undefined && !hadNext) {
+      const inSubmenu = await turn.poll(turn.operation.soon(TAKING_PATIENCE_MS), nextChoice);
+      if (inSubmenu) return inSubmenu;
+    }
   }
+  if (choice.isAction && item.role !== "combobox") return undefined;
   warnings.push(...(await confirmChoice(turn, handle, choice)));
   return undefined;
 }

@@ -367,3 +367,13 @@ test("check presses the wrapper that works a switch, not a label whose click it 
   await run("check", { target: "label=Dark" });
   assert.deepEqual(await evaluate("[on, dark.checked]"), [true, true]);
 });
+
+test("select follows a menu into a submenu that opens late, and expects no choice to be shown", async (t) => {
+  const { say } = await openPage(
+    t,
+    `<button onclick="first.hidden = false">Actions</button><p id="log"></p>
+    <div id="first" role="menu" hidden><p role="menuitem" aria-haspopup="true" onclick="setTimeout(() => second.hidden = false, 600)">Export</p></div>
+    <div id="second" role="menu" hidden><p role="menuitem" onclick="log.append('Written'); first.hidden = second.hidden = true">CSV</p></div>`,
+  );
+  assert.equal(await say("select", { target: "Actions", options: ["Export", "CSV"] }), '+ "Written"');
+});

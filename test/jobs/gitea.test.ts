@@ -46,14 +46,14 @@ test("Gitea", { skip: skipWithoutGitea }, async (t) => {
 
     await call("open", `${url}/${user}/log/_edit/main/tack.py`, "--quiet", "--until", "def old", "--timeout", "60000");
     const form = await call("find", "--regex", "editor|commit changes");
-    await call(
+    const answer = await call(
       "batch",
       `fill ${refIn(form, 'textbox "Editor')} ${shellWord(CODE)}`,
       `click ${refIn(form, 'button "Commit Changes"')} --quiet`,
     );
 
-    // On a busy machine the answer says that the commit is still going.
-    await eventually(async () => assert.equal(await api(`/repos/${user}/log/raw/tack.py`), CODE));
+    const assertCommitted = async () => assert.equal(await api(`/repos/${user}/log/raw/tack.py`), CODE, answer);
+    await (answer.includes("! still going") ? eventually(assertCommitted) : assertCommitted());
     assertWithin({ calls: 4, tokens: 570 });
   });
 
