@@ -1,7 +1,7 @@
 // Replaces a field's text, and reads it back.
 import { type Remedy, TillerError } from "../protocol/errors.ts";
 import { ACCESS } from "../protocol/modules/access.ts";
-import type { Field } from "../protocol/page.ts";
+import type { Field, NodeId } from "../protocol/page.ts";
 import { clip, count, quote } from "../protocol/text.ts";
 import { aim } from "./aim.ts";
 import { placeOf } from "./bounds.ts";
@@ -35,12 +35,7 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
   const early = await turn.call(located.frame, "field", located.item.id);
   const maySplit = early === "not-a-field" || (early !== "read-only" && early.kind === "segment");
   const segments = maySplit ? await turn.call(located.frame, "segmentsOf", located.item.id) : [];
-  if (segments.length > 0) {
-    const { warnings } = await aim(turn, located);
-    await turn.leadUp("it was not filled", () => fillSegments(turn, located, segments, text));
-    if (submit) await pressChord(turn, "Enter");
-    return { warnings, target: located, sure: !submit };
-  }
+  if (segments.length > 0) return fillSplit(turn, located, segments, text, submit);
   if (early === "not-a-field") throw takesNoText(turn, located, text);
   const { handle, warnings } = await aim(turn, target.by === "point" ? located : target);
   const isSame = handle.frame === located.frame && handle.item === located.item && early !== "read-only";
@@ -63,6 +58,14 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
     await retype(turn, handle, field, text);
     return readBack(turn, target, handle, field);
   });
+}
+
+async function fillSplit(turn: Turn, handle: Handle, ids: NodeId[], text: string, submit: boolean): Promise<Outcome> {
+  const { warnings } = await aim(turn, handle);
+  concealIfSecret(turn, text, handle.item, false);
+  await turn.leadUp("it was not filled", () => fillSegments(turn, handle, ids, text));
+  if (submit) await pressChord(turn, "Enter");
+  return { warnings, target: handle, sure: !submit };
 }
 
 /** A snapshot spells a line break that way, but a shell does not read it so. */
