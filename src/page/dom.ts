@@ -26,12 +26,12 @@ export function drawnChildren(element: Element): Node[] {
   return children;
 }
 
-/** Not `children`: on a form, that is its field of that name if it has one. */
 /** The table by which a canvas tells screen readers what it draws, as a data grid or a chart does. */
 export function tableInCanvas(element: Element): Element | undefined {
   return (element.localName === "canvas" && element.querySelector('table, [role="table"], [role="grid"]')) || undefined;
 }
 
+/** Not `children`: on a form, that is its field of that name if it has one. */
 export function childElements(parent: ParentNode): Element[] {
   const children: Element[] = [];
   for (let child = parent.firstElementChild; child; child = child.nextElementSibling) children.push(child);

@@ -42,10 +42,12 @@ export function isPartOfBox(input: Element, hit: Element): boolean {
 
 /** Select2 and its kind hide a native select, and put their own dropdown around it or after it. */
 export function replacementOf(element: Element): Element | undefined {
-  if (!(element instanceof HTMLSelectElement)) return undefined;
+  // One that is only hidden for now stays in the tab order, and what follows it is another field.
+  if (!(element instanceof HTMLSelectElement) || element.tabIndex >= 0) return undefined;
   const isHidden = element.hidden || element.ariaHidden === "true" || !isDrawn(element) || isClippedAway(element);
   if (!isHidden) return undefined;
   const next = element.nextElementSibling;
-  const own = element.closest(DROPDOWN) ?? (next?.matches(DROPDOWN) ? next : next?.querySelector(DROPDOWN));
+  const inNext = next?.querySelector("label, select") ? undefined : next?.querySelector(DROPDOWN);
+  const own = element.closest(DROPDOWN) ?? (next?.matches(DROPDOWN) ? next : inNext);
   return own?.checkVisibility() ? own : undefined;
 }

@@ -345,17 +345,20 @@ test("select opens a dropdown by its box, wherever the page has put the input or
     Deaf: input("Deaf", "height: 1px; opacity: 0; pointer-events: none"),
     Covered: `${input("Covered")}<span style="position: absolute; inset: 0">Choose</span>`,
     Parked: input("Parked", "position: absolute; left: -10000px"),
-    Replaced: '<select aria-label="Replaced" hidden><option>Hull</select><span role="combobox">Choose</span>',
+    Replaced:
+      '<select aria-label="Replaced" tabindex="-1" hidden><option>Hull</select><span role="combobox">Choose</span>',
   };
   const { run, evaluate } = await openPage(
     t,
     `${Object.values(boxes).map((inner) => `<div class="box" style="position: relative; height: 30px">${inner}</div>`)}
+    <select aria-label="Later" hidden><option>Hull</select><span role="combobox" onclick="list.hidden = false">Other</span>
     <div id="list" role="listbox" hidden onclick="box.append('Hull'); hidden = true"><p role="option">Hull</p></div>
     <script>for (const one of document.querySelectorAll(".box")) one.onclick = () => { box = one; list.hidden = false }</script>`,
   );
   for (const name of Object.keys(boxes)) await run("select", { target: `label=${name}`, options: ["Hull"] });
   const chosen = await evaluate("[...document.querySelectorAll('.box')].map((one) => one.lastChild.data)");
   assert.deepEqual(chosen, Array(4).fill("Hull"));
+  await assert.rejects(run("select", { target: "label=Later", options: ["Hull"], timeout: 300 }), { code: "hidden" });
 });
 
 test("check presses the wrapper that works a switch, not a label whose click it would cancel", async (t) => {
