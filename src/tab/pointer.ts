@@ -38,7 +38,6 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
   for (let presses = 1; ; presses++) {
     const aimed = await aim(turn, target, { offset, guards: true });
     const { handle, point } = aimed;
-    warnings.push(...aimed.warnings);
     const clicks = Array.from({ length: count }, (_, index): MouseInput[] => [
       { type: "down", point, button, modifiers, clickCount: index + 1 },
       { type: "up", point, button, modifiers, clickCount: index + 1 },
@@ -56,7 +55,9 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
       return true;
     };
     const release = async (): Promise<Press> => (await turn.afterInput(handle.frame)).press;
-    if (await guarded(turn, aimed, press, release)) return { ...aimed, warnings };
+    const hasLanded = await guarded(turn, aimed, press, release);
+    warnings.push(...aimed.warnings);
+    if (hasLanded) return { ...aimed, warnings };
     if (presses < MAX_PRESSES) continue;
     const message = `Something else gets under the pointer each time that it comes to ${turn.label(handle)}, so nothing was clicked.`;
     throw new TillerError({
@@ -70,7 +71,7 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
 /** Whether `press` went through and landed on the element. A press anywhere else is swallowed. */
 export async function guarded(
   turn: Turn,
-  { handle: { frame, item }, isGuarded }: Aim,
+  { handle: { frame, item }, isGuarded, warnings }: Aim,
   press: () => Promise<boolean>,
   release = (): Promise<Press> => frame.document.call("releasePointer"),
 ): Promise<boolean> {
@@ -81,6 +82,8 @@ export async function guarded(
   });
   // A press that starts a navigation has landed, and the old page may not answer again.
   const outcome = await turn.waitTill(turn.operation.deadline + 500, unlessGone(release()));
+  if (!outcome && wasSent && !frame.document.gone && !turn.tab.activity.isLeaving)
+    warnings.push("the page did not say in time whether the press landed, so look before going on");
   if (outcome !== "in-frame" || !wasSent) return outcome !== "missed" && wasSent;
   throw new TillerError({
     code: "covered",

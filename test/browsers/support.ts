@@ -36,7 +36,8 @@ export async function startProgram(program: string, args: string[], env: object,
 export async function startScreen() {
   const { match, stop } = await startProgram(
     "Xvfb",
-    ["-displayfd", "1", "-screen", "0", "1280x800x24"],
+    // It would start afresh whenever its last client left, and refuse a browser that came just then.
+    ["-noreset", "-displayfd", "1", "-screen", "0", "1280x800x24"],
     process.env,
     /^(\d+)\n/m,
   );

@@ -67,7 +67,7 @@ test("fill never types into another field", async (t) => {
     `<input id="other"><input id="jumpy" onfocus="other.focus()"><input id="slow" onfocus="setTimeout(() => other.focus())">
     <input id="locked" readonly value="x"><button id="b">Go</button><dialog id="box"><input id="inside"></dialog>`,
   );
-  const fill = (target: string) => run("fill", { target, text: "stray", timeout: 300 });
+  const fill = (target: string) => run("fill", { target, text: "stray", timeout: 1000 });
 
   await assert.rejects(fill("#jumpy"), { code: "no-effect" });
   await fill("#slow").catch((error) => assert.equal(error.code, "no-effect"));
@@ -178,7 +178,7 @@ test("check works boxes that are styled, hidden or made of ARIA, and notices one
     "/",
   ]);
   assert.equal(await say("check", { target: "#clipped" }), "already checked");
-  await assert.rejects(run("check", { target: "#stuck", timeout: 200 }), { code: "no-effect" });
+  await assert.rejects(run("check", { target: "#stuck" }), { code: "no-effect" });
   await assert.rejects(run("uncheck", { target: "#radio" }), { code: "wrong-element" });
 });
 

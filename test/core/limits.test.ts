@@ -86,3 +86,11 @@ test("2,000 levels are shown and clicked, and much deeper is refused by name", a
     { code: "too-large", message: /over 2500 levels/ },
   );
 });
+
+test("a press that the page is too busy to confirm is not passed off as a click", async (t) => {
+  const { say } = await openPage(
+    t,
+    "<button onpointerup=\"requestAnimationFrame(() => { for (const end = Date.now() + 4000; Date.now() < end; ); }); style.color = 'red'\">Go</button>",
+  );
+  assert.match(await say("click", { target: "button", timeout: 1500 }), /did not say in time whether the press landed/);
+});

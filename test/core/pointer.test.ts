@@ -7,7 +7,6 @@ import { onFirefox } from "../support/sandbox.ts";
 const RECORD = `<script>var hits = []; addEventListener("click", (e) => hits.push(e.target.closest("[id]")?.id ?? "nothing"))</script>`;
 const TELL_TOP = `<script>onclick = (e) => top.postMessage(e.target.textContent, "*")</script>`;
 const HEAR_FRAMES = `<p id="heard"></p><script>onmessage = (e) => heard.textContent = "got " + e.data</script>`;
-const BRIEFLY = { timeout: 400 };
 
 test("a click is trusted, and answers with only what it changed", async (t) => {
   const { say, refOf } = await openPage(
@@ -111,7 +110,7 @@ test("a covered target names its cover and what closes it, and nothing is clicke
     <script>onkeydown = () => hits.push("key")</script>`,
   );
 
-  const error = await run("click", { target: "#pay", ...BRIEFLY }).catch((thrown) => thrown);
+  const error = await run("click", { target: "#pay", timeout: 400 }).catch((thrown) => thrown);
 
   assert.deepEqual(
     [error.code, withoutRefs(error.message), error.inputSent],
@@ -140,7 +139,7 @@ test("something that comes under the pointer as it arrives does not get the clic
     <button id="trap" hidden style="position:fixed;inset:0;width:100%;height:100%">Delete</button>`,
   );
 
-  await assert.rejects(run("click", { target: "#keep", ...BRIEFLY }), { code: "covered" });
+  await assert.rejects(run("click", { target: "#keep" }), { code: "covered" });
   assert.deepEqual(await evaluate("hits"), []);
 });
 

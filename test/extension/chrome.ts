@@ -13,7 +13,7 @@ import { eventually } from "../support/eventually.ts";
 const DIST = join(import.meta.dirname, "../../dist");
 
 export async function startDisplay() {
-  const xvfb = spawn("Xvfb", ["-displayfd", "3", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"], {
+  const xvfb = spawn("Xvfb", ["-noreset", "-displayfd", "3", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"], {
     stdio: ["ignore", "ignore", "ignore", "pipe"],
   });
   const [number] = await Promise.race([
