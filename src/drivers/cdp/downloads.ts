@@ -28,9 +28,13 @@ export function watchDownloads(
   });
   const fail = (guid: string): void => {
     const { finish } = running.get(guid) ?? {};
-    // A download that broke off is kept by the browser for resuming, which nobody here can ask for.
     const ended = (): void => finish?.(undefined);
-    rm(join(folder, `${guid}.crdownload`), { force: true }).then(ended, ended);
+    const remove = (name: string): Promise<void> => rm(join(folder, name), { force: true });
+    // A download that broke off is kept by the browser for resuming, which nobody here can ask for.
+    remove(`${guid}.crdownload`)
+      // One that is cancelled as it completes may already have its final name.
+      .then(() => remove(guid))
+      .then(ended, ended);
   };
   root.on("Browser.downloadProgress", ({ guid, state, receivedBytes, totalBytes }) => {
     const entry = running.get(guid);

@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { watchDownloads } from "../../src/drivers/cdp/downloads.ts";
+import { Emitter } from "../../src/protocol/emitter.ts";
+
+// A real browser does this only now and then, so its events are played here.
+test("a download that is cancelled after it got its final name leaves no file", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "tiller-downloads-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const [browser, events] = [new Emitter(), new Emitter()];
+  watchDownloads(browser, folder, () => ({ events }));
+  const begun = new Promise((resolve) => events.on("download", resolve));
+
+  browser.emit("Browser.downloadWillBegin", { guid: "one" });
+  writeFileSync(join(folder, "one"), "whole");
+  browser.emit("Browser.downloadProgress", { guid: "one", state: "canceled" });
+
+  assert.equal(await (await begun).finished, undefined);
+  assert.deepEqual(readdirSync(folder), []);
+});
