@@ -26,7 +26,7 @@ import { query, queryIds } from "./query.ts";
 import { hitTest, project, reach, reachThrough } from "./reach.ts";
 import { census } from "./roots.ts";
 import { bringIntoView, scroll, scroller, scrollPosition, viewport } from "./scroll.ts";
-import { segmentsOf } from "./segments.ts";
+import { codeBoxesFrom, segmentsOf } from "./segments.ts";
 import { arm, nextChange, rest, stir } from "./settle.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
@@ -94,6 +94,7 @@ const api: PageApi & PageNodeApi = {
     return element ? fieldValue(element as HTMLElement) : null;
   },
   segmentsOf,
+  codeBoxesFrom,
   focused,
   checkedState,
   nativeChoices,

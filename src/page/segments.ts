@@ -12,17 +12,18 @@ export const isSegment = (element: Element): boolean => element.matches(SEGMENT)
 
 export function segmentsOf(id: NodeId): NodeId[] {
   const element = elementOf(id);
-  if (element instanceof HTMLInputElement) return boxesFrom(element).map(idOf);
   if (isSegment(element)) return [id];
   return element.role === "group" ? [...element.querySelectorAll(SEGMENT)].map(idOf) : [];
 }
 
-function boxesFrom(first: HTMLInputElement): Element[] {
+export function codeBoxesFrom(id: NodeId): NodeId[] {
+  const first = elementOf(id);
+  if (!(first instanceof HTMLInputElement)) return [];
   let row = first.parentElement;
   for (let climbed = 0; row && climbed <= MAX_BOX_WRAPPERS; climbed++, row = row.parentElement) {
     const inputs = [...row.querySelectorAll("input")].filter(isDrawn);
     const boxes = inputs.filter(({ type, offsetWidth }) => type === first.type && offsetWidth <= MAX_BOX_WIDTH);
-    if (boxes.length >= MIN_BOXES) return boxes[0] === first ? boxes : [];
+    if (boxes.length >= MIN_BOXES) return boxes[0] === first ? boxes.map(idOf) : [];
   }
   return [];
 }

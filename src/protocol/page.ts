@@ -225,8 +225,10 @@ export interface PageApi {
   paste(id: NodeId, text: string): Promise<boolean>;
   /** Null if the field has gone. */
   fieldValue(id: NodeId): string | null;
-  /** The parts of a split field: those of a date, or the boxes of a code from its first. */
+  /** The parts of a split field, such as a date's. */
   segmentsOf(id: NodeId): NodeId[];
+  /** The boxes of a code, if this is the first. */
+  codeBoxesFrom(id: NodeId): NodeId[];
   focused(): { item: Item; editable: boolean; secret: boolean } | null;
   checkedState(id: NodeId): { checked: boolean | "mixed"; radio: boolean } | null;
   /** A native select's options, or null for any other element. */

@@ -50,7 +50,7 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
     await enter(turn, handle, field, text);
     const kept = await readBack(turn, target, handle, field);
     if (text.length > 1 && kept === text[0]) {
-      const boxes = await turn.call(handle.frame, "segmentsOf", field.id);
+      const boxes = await turn.call(handle.frame, "codeBoxesFrom", field.id);
       if (boxes.length === text.length) return fillBoxes(turn, handle.frame, boxes, text);
     }
     if (kept === undefined || !wantsKeys(field, text, kept) || !(await turn.call(handle.frame, "describe", field.id)))

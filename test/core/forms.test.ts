@@ -333,6 +333,9 @@ test("a code goes into boxes of one character each, and a number is not spread o
     t,
     row("boxes", 'maxlength="1" oninput="nextElementSibling?.focus()"') + row("octets", ""),
   );
+  await evaluate(`document.body.insertAdjacentHTML("beforeend", '${row("ticks", 'type="checkbox"')}')`);
+  await assert.rejects(run("fill", { target: "#ticks :first-child", text: "on on on on" }), { code: "wrong-element" });
+  await evaluate("ticks.remove()");
   for (const id of ["boxes", "octets"]) await run("fill", { target: `#${id} :first-child`, text: "1024" });
   const values = await evaluate("[...document.querySelectorAll('input')].map(({ value }) => value)");
   assert.deepEqual(values, ["1", "0", "2", "4", "1024", "", "", ""]);
