@@ -1,5 +1,5 @@
 // What the popup and the service worker say to each other.
-import type { HostApi, Overview, Profile, Switch } from "../src/protocol/extension.ts";
+import type { HostApi, Overview, Profile, Switch } from "../src/contract/extension/api.ts";
 
 export const CLIPBOARD: chrome.permissions.Permissions = { permissions: ["clipboardRead", "clipboardWrite"] };
 

@@ -1,4 +1,4 @@
-import type { GrantRow, Overview } from "../../src/protocol/extension.ts";
+import type { GrantRow, Overview } from "../../src/contract/extension/api.ts";
 import { element } from "./dom.ts";
 
 const TIERS: [GrantRow["tier"], name: string, allows: string][] = [

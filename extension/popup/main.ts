@@ -1,6 +1,6 @@
-import type { PendingQuestion, Switch } from "../../src/protocol/extension.ts";
-import type { Approval } from "../../src/protocol/messages.ts";
-import { Peer } from "../../src/protocol/peer.ts";
+import type { PendingQuestion, Switch } from "../../src/contract/extension/api.ts";
+import { Peer } from "../../src/contract/extension/peer.ts";
+import type { Approval } from "../../src/contract/socket/messages.ts";
 import { CLIPBOARD, type PopupState, type WorkerApi, type WorkerEvents } from "../popup-link.ts";
 import { attempt, byId, element, redraw } from "./dom.ts";
 import { grantRows } from "./grants.ts";

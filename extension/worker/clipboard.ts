@@ -1,5 +1,5 @@
 // A service worker has no clipboard, so a hidden page does the work.
-import { requireSwitch } from "../../src/protocol/relayed.ts";
+import { requireSwitch } from "../../src/drivers/extension/relayed-methods.ts";
 import { profile } from "./profile.ts";
 import { requireRunning } from "./relay.ts";
 

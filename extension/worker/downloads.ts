@@ -1,6 +1,6 @@
 // Pairs each download that an agent's tab starts with the browser's own record of it, which alone knows the file.
-import { Emitter } from "../../src/protocol/emitter.ts";
-import type { ExtensionEvents } from "../../src/protocol/extension.ts";
+import { Emitter } from "../../src/base/emitter.ts";
+import type { ExtensionEvents } from "../../src/contract/extension/api.ts";
 import { isAgentsDoing, relayEvents } from "./relay.ts";
 
 const POLL_MS = 250;

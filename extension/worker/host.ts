@@ -1,5 +1,5 @@
 // Keeps a connection to the native-messaging host. While it is open, the browser also keeps this worker alive.
-import { Emitter } from "../../src/protocol/emitter.ts";
+import { Emitter } from "../../src/base/emitter.ts";
 import {
   EXTENSION_PROTOCOL,
   type ExtensionApi,
@@ -8,8 +8,8 @@ import {
   type HostApi,
   type HostEvents,
   type Overview,
-} from "../../src/protocol/extension.ts";
-import { type Handlers, Peer, type PeerMessage } from "../../src/protocol/peer.ts";
+} from "../../src/contract/extension/api.ts";
+import { type Handlers, Peer, type PeerMessage } from "../../src/contract/extension/peer.ts";
 import { useClipboard } from "./clipboard.ts";
 import { cancelDownload, forgetDownload } from "./downloads.ts";
 import { assignTab, openTab } from "./own-tabs.ts";

@@ -1,5 +1,5 @@
 // The service worker. Listeners are added at once, because only those can wake it.
-import { Peer } from "../../src/protocol/peer.ts";
+import { Peer } from "../../src/contract/extension/peer.ts";
 import type { PopupState, WorkerApi, WorkerEvents } from "../popup-link.ts";
 import { downloadEvents, watchDownloads } from "./downloads.ts";
 import { Host } from "./host.ts";

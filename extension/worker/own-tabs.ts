@@ -1,5 +1,5 @@
 // Opens, groups and closes agents' tabs, and leaves the person looking at what they were looking at.
-import type { Holder } from "../../src/protocol/extension.ts";
+import type { Holder } from "../../src/contract/extension/api.ts";
 import { frontWindow, owners, setOwner } from "./tabs.ts";
 
 /** By window: the last tab that the person had before them, and the one before that. */

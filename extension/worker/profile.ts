@@ -1,7 +1,7 @@
 // What this browser profile remembers: its id and label, its switches, and whether the person has stopped Tiller.
-import { Emitter } from "../../src/protocol/emitter.ts";
-import { usageError } from "../../src/protocol/errors.ts";
-import type { Profile, Switch } from "../../src/protocol/extension.ts";
+import { Emitter } from "../../src/base/emitter.ts";
+import { usageError } from "../../src/base/errors.ts";
+import type { Profile, Switch } from "../../src/contract/extension/api.ts";
 import { CLIPBOARD } from "../popup-link.ts";
 
 export const profileEvents = new Emitter<{ changed: undefined }>();

@@ -1,10 +1,11 @@
 // Passes listed DevTools methods to tabs that policy allows, and their events back.
+
+import { Emitter } from "../../src/base/emitter.ts";
+import { TillerError } from "../../src/base/errors.ts";
+import type { CdpCommand, ExtensionEvents, Profile } from "../../src/contract/extension/api.ts";
+import { Film } from "../../src/drivers/cdp/keep-rendering.ts";
+import { haltError, isCookieMethod, reachOf, requireSwitch } from "../../src/drivers/extension/relayed-methods.ts";
 import { coversDomain, coversUrl } from "../../src/policy/hosts.ts";
-import { Emitter } from "../../src/protocol/emitter.ts";
-import { TillerError } from "../../src/protocol/errors.ts";
-import type { CdpCommand, ExtensionEvents, Profile } from "../../src/protocol/extension.ts";
-import { Film } from "../../src/protocol/film.ts";
-import { haltError, isCookieMethod, reachOf, requireSwitch } from "../../src/protocol/relayed.ts";
 import { claimPopup, wasLatelyInFront } from "./own-tabs.ts";
 import { changeProfile, profile } from "./profile.ts";
 import { granted, mayReach, owners, requireReach, setOwner } from "./tabs.ts";

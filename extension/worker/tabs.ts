@@ -1,8 +1,9 @@
 // What tabs there are, whose they are, and how far agents may reach into each.
+
+import { TillerError } from "../../src/base/errors.ts";
+import { type ChromeTab, type GrantedHosts, WITHHELD } from "../../src/contract/extension/api.ts";
+import type { Reach } from "../../src/drivers/extension/relayed-methods.ts";
 import { coversUrl, webOrigin } from "../../src/policy/hosts.ts";
-import { TillerError } from "../../src/protocol/errors.ts";
-import { type ChromeTab, type GrantedHosts, WITHHELD } from "../../src/protocol/extension.ts";
-import type { Reach } from "../../src/protocol/relayed.ts";
 
 const RANK: Record<Reach, number> = { upkeep: 0, read: 1, act: 2 };
 

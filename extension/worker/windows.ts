@@ -1,7 +1,7 @@
 // Arranges tabs and windows, without changing which tab the person is looking at.
-import { TillerError } from "../../src/protocol/errors.ts";
-import type { ExtensionApi } from "../../src/protocol/extension.ts";
-import type { Handlers } from "../../src/protocol/peer.ts";
+import { TillerError } from "../../src/base/errors.ts";
+import type { ExtensionApi } from "../../src/contract/extension/api.ts";
+import type { Handlers } from "../../src/contract/extension/peer.ts";
 import { requireRunning } from "./relay.ts";
 import { describeTab, frontWindow, granted, isGranted, isOnScreen, requireReach, survey } from "./tabs.ts";
 

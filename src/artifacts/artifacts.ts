@@ -4,8 +4,8 @@ import { copyFile, mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import sanitize from "sanitize-filename";
 import writeFileAtomic from "write-file-atomic";
-import { systemCode } from "../protocol/errors.ts";
-import { artifactFolder, makePrivateFolder } from "../protocol/paths.ts";
+import { systemCode } from "../base/errors.ts";
+import { artifactFolder, makePrivateFolder } from "../base/paths.ts";
 
 /** Creates an empty file under a name that was free, so that two calls never get the same one. */
 async function claimName(folder: string, wanted: string): Promise<string> {

@@ -1,8 +1,8 @@
 // What the artifact folder holds.
 import { lstat, readdir, rm, rmdir } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
-import { systemCode } from "../protocol/errors.ts";
-import { artifactFolder } from "../protocol/paths.ts";
+import { systemCode } from "../base/errors.ts";
+import { artifactFolder } from "../base/paths.ts";
 
 /** A partial download that nothing has written to for this long was left by a browser that died. */
 const ABANDONED_MS = 3_600_000;

@@ -1,13 +1,13 @@
 // Connects to a browser that Tiller did not launch. Closing ends the connection, and only a borrowed browser with it.
 
+import { TillerError } from "../base/errors.ts";
+import { unlessAborted } from "../base/time.ts";
+import type { Endpoint } from "../contract/socket/control.ts";
 import { BidiBrowser } from "../drivers/bidi/browser.ts";
 import { AttachedCdpBrowser } from "../drivers/cdp/attached.ts";
 import type { BrowserDriver, BrowserOptions } from "../drivers/driver.ts";
 import { carryingFiles } from "../drivers/file-carrier.ts";
 import { webSocketTransport } from "../drivers/websocket.ts";
-import type { Endpoint } from "../protocol/control.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { unlessAborted } from "../protocol/time.ts";
 import type { Settings } from "../settings/settings.ts";
 import { Courier } from "./courier.ts";
 import { type Address, addressOf, isHere, request, socketOf, unreachable } from "./endpoint-http.ts";

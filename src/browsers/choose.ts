@@ -1,5 +1,5 @@
-import { TillerError } from "../protocol/errors.ts";
-import { didYouMean } from "../protocol/suggest.ts";
+import { TillerError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type FoundBrowser, findBrowsers, findKind } from "./find.ts";
 import { isKind, KIND_NAMES, type KindName, kindOf } from "./kinds.ts";

@@ -1,12 +1,12 @@
 // Moves files between this machine and that of an attached browser.
 import { copyFile, open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
+import { hasCode, TillerError } from "../base/errors.ts";
+import { makePrivateFolder } from "../base/paths.ts";
+import { builtFile } from "../contract/catalogue/build.ts";
+import { type CourierApi, courierModule } from "../contract/page/modules/courier.ts";
 import type { BrowserDriver, Remote } from "../drivers/driver.ts";
 import type { FileCarrier } from "../drivers/file-carrier.ts";
-import { builtFile } from "../protocol/build.ts";
-import { hasCode, TillerError } from "../protocol/errors.ts";
-import { type CourierApi, courierModule } from "../protocol/modules/courier.ts";
-import { makePrivateFolder } from "../protocol/paths.ts";
 
 const CHUNK_BYTES = 4 * 2 ** 20;
 

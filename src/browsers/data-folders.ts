@@ -1,7 +1,7 @@
 // Where the person's own Chromium-family browsers keep their data.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Environment } from "../protocol/paths.ts";
+import type { Environment } from "../base/paths.ts";
 
 /** Each browser's data folder on Linux, macOS and Windows, and the key under which Windows finds its hosts. */
 const BROWSERS: [name: string, linux: string, mac: string, windows: string, key: string][] = [

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { makePrivateFolder } from "../protocol/paths.ts";
-import { unlessAborted } from "../protocol/time.ts";
+import { makePrivateFolder } from "../base/paths.ts";
+import { unlessAborted } from "../base/time.ts";
 import { downloadedExecutable, downloadsFolder } from "./find.ts";
 
 /** Downloads the stable Chrome for Testing and gives the path of its executable. */

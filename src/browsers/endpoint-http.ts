@@ -1,8 +1,8 @@
 // Plain HTTP with a debugging endpoint or a WebDriver server. An address may hold a key, so errors give only its origin.
 import { unescape as decode } from "node:querystring";
-import { TillerError } from "../protocol/errors.ts";
-import { isLoopback } from "../protocol/loopback.ts";
-import { clip } from "../protocol/text.ts";
+import { TillerError } from "../base/errors.ts";
+import { isLoopback } from "../base/loopback.ts";
+import { clip } from "../base/text.ts";
 
 export interface Address {
   url: URL;

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, isAbsolute, join } from "node:path";
-import { tillerHome } from "../protocol/paths.ts";
+import { tillerHome } from "../base/paths.ts";
 import { KIND_NAMES, KINDS, type Kind, type KindName } from "./kinds.ts";
 
 const MAX_LAUNCHER_SCRIPT_BYTES = 16_384;

@@ -4,7 +4,7 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { decompressBlock } from "lz4js";
 import writeFileAtomic from "write-file-atomic";
-import { systemCode } from "../protocol/errors.ts";
+import { systemCode } from "../base/errors.ts";
 
 const MAGIC = Buffer.from("mozLz40\0");
 const HEADER_BYTES = MAGIC.length + 4;

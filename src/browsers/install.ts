@@ -1,4 +1,4 @@
-import { cancelled, TillerError } from "../protocol/errors.ts";
+import { cancelled, TillerError } from "../base/errors.ts";
 import { downloadChrome } from "./download.ts";
 import { findBrowser } from "./find.ts";
 import { installChromiumPackage } from "./package-manager.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { TillerError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import { within } from "../base/time.ts";
 import type { BrowserDriver } from "../drivers/driver.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { clip } from "../protocol/text.ts";
-import { within } from "../protocol/time.ts";
 import type { Settings } from "../settings/settings.ts";
 import { chromium } from "./chromium.ts";
 import { type Family, type Launch, planLaunch } from "./plan.ts";

@@ -6,11 +6,11 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { builtFile } from "../protocol/build.ts";
-import { chromeFolder } from "../protocol/chrome-profiles.ts";
-import { HOST_NAME } from "../protocol/extension.ts";
-import { type Environment, logFile, makePrivateFolder } from "../protocol/paths.ts";
-import { shellWord } from "../protocol/spelling.ts";
+import { chromeFolder } from "../base/chrome-profiles.ts";
+import { type Environment, logFile, makePrivateFolder } from "../base/paths.ts";
+import { builtFile } from "../contract/catalogue/build.ts";
+import { shellWord } from "../contract/catalogue/spelling.ts";
+import { HOST_NAME } from "../contract/extension/api.ts";
 import { readJsonFile } from "../settings/json-file.ts";
 import { dataFolders } from "./data-folders.ts";
 

@@ -2,10 +2,10 @@
 
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { decodeText } from "../base/decode.ts";
+import { TillerError } from "../base/errors.ts";
+import { artifactFolder, makePrivateFolder, profileFolder } from "../base/paths.ts";
 import type { BrowserDriver, BrowserOptions } from "../drivers/driver.ts";
-import { decodeText } from "../protocol/decode.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { artifactFolder, makePrivateFolder, profileFolder } from "../protocol/paths.ts";
 import type { Settings } from "../settings/settings.ts";
 import { chooseBrowser } from "./choose.ts";
 import { type FoundBrowser, snapOf } from "./find.ts";

@@ -1,10 +1,10 @@
 // A browser's process, whichever browser it is.
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { systemCode, TillerError } from "../protocol/errors.ts";
-import type { Environment } from "../protocol/paths.ts";
-import { clip, seconds } from "../protocol/text.ts";
-import { within } from "../protocol/time.ts";
+import { systemCode, TillerError } from "../base/errors.ts";
+import type { Environment } from "../base/paths.ts";
+import { clip, seconds } from "../base/text.ts";
+import { within } from "../base/time.ts";
 
 export const START_LIMIT_MS = 25_000;
 const CLOSE_LIMIT_MS = 10_000;

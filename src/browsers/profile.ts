@@ -3,10 +3,10 @@ import { readlink, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { systemCode, TillerError } from "../protocol/errors.ts";
-import { makePrivateFolder, profileFolder, shortHash } from "../protocol/paths.ts";
-import { isRunning } from "../protocol/processes.ts";
-import { NAME } from "../protocol/session-record.ts";
+import { systemCode, TillerError } from "../base/errors.ts";
+import { makePrivateFolder, profileFolder, shortHash } from "../base/paths.ts";
+import { isRunning } from "../base/processes.ts";
+import { NAME } from "../base/session-record.ts";
 
 const FIRST_PREFERENCES = {
   // "Continue where you left off" is the one setting under which session cookies outlive the last window.

@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Environment } from "../protocol/paths.ts";
+import type { Environment } from "../base/paths.ts";
 import { dataFolders } from "./data-folders.ts";
 
 /** The browser that started last comes first. The file that names a socket stays when its browser has ended. */

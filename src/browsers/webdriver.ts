@@ -2,9 +2,9 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { zipSync } from "fflate";
+import { TillerError } from "../base/errors.ts";
+import { clip, quote } from "../base/text.ts";
 import { BIDI_CAPABILITIES } from "../drivers/bidi/browser.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { clip, quote } from "../protocol/text.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type Address, isHere, type Reply, request, socketOf } from "./endpoint-http.ts";
 

@@ -3,11 +3,14 @@
 import { existsSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
+import { chromeOfDaemon } from "../base/chrome-profiles.ts";
+import { asTillerError, cancelled, TillerError } from "../base/errors.ts";
+import { type Environment, gitWorkTree, socketPath, tillerHome } from "../base/paths.ts";
+import { readSessionRecord, sessionFile } from "../base/session-record.ts";
 import type { LocalContext } from "../commands/define.ts";
-import { entryOf, thisBuild } from "../protocol/build.ts";
-import { chromeOfDaemon } from "../protocol/chrome-profiles.ts";
-import { asTillerError, cancelled, TillerError } from "../protocol/errors.ts";
-import { Link } from "../protocol/link.ts";
+import { entryOf, thisBuild } from "../contract/catalogue/build.ts";
+import { type Spell, speller } from "../contract/catalogue/spelling.ts";
+import { Link } from "../contract/socket/link.ts";
 import {
   type Answer,
   type Approval,
@@ -18,10 +21,7 @@ import {
   failure,
   PROTOCOL_VERSION,
   type Wanted,
-} from "../protocol/messages.ts";
-import { type Environment, gitWorkTree, socketPath, tillerHome } from "../protocol/paths.ts";
-import { readSessionRecord, sessionFile } from "../protocol/session-record.ts";
-import { type Spell, speller } from "../protocol/spelling.ts";
+} from "../contract/socket/messages.ts";
 import type { Request, Target } from "../settings/call.ts";
 import { type SettingSources, settingSources, siteModesFile } from "../settings/sources.ts";
 import type { Preferences } from "./preferences.ts";

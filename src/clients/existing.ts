@@ -1,6 +1,6 @@
 // Which of the person's Chrome profiles a call with `--mode existing` goes to.
-import { type ChromeProfile, connectedProfiles } from "../protocol/chrome-profiles.ts";
-import { TillerError, usageError } from "../protocol/errors.ts";
+import { type ChromeProfile, connectedProfiles } from "../base/chrome-profiles.ts";
+import { TillerError, usageError } from "../base/errors.ts";
 
 /** `profile` is an id or a label. */
 export function existingDaemon(home: string, profile?: string): string {

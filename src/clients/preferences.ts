@@ -1,8 +1,9 @@
 // What the settings say of routing. Loaded only when there are some, so that no other call pays for zod.
+
+import { asTillerError, type ErrorData } from "../base/errors.ts";
 import { toUrl } from "../commands/address.ts";
-import { daemonOfEndpoint } from "../protocol/control.ts";
-import { asTillerError, type ErrorData } from "../protocol/errors.ts";
-import type { Mode } from "../protocol/messages.ts";
+import { daemonOfEndpoint } from "../contract/socket/control.ts";
+import type { Mode } from "../contract/socket/messages.ts";
 import { endpointOf, profileOf } from "../settings/destination.ts";
 import { applyArtifactFolder, resolveSettings } from "../settings/settings.ts";
 import { siteModes } from "../settings/site-modes.ts";

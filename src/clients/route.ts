@@ -1,15 +1,9 @@
 // Which session a client speaks for, and which daemon holds it.
 import { basename } from "node:path";
-import { TillerError, usageError } from "../protocol/errors.ts";
-import { MODES, type Mode } from "../protocol/messages.ts";
-import { type Environment, shortHash } from "../protocol/paths.ts";
-import {
-  checkedName,
-  daemonOfProfile,
-  FRESH_DAEMON,
-  modeOfDaemon,
-  readSessionRecord,
-} from "../protocol/session-record.ts";
+import { TillerError, usageError } from "../base/errors.ts";
+import { type Environment, shortHash } from "../base/paths.ts";
+import { checkedName, daemonOfProfile, FRESH_DAEMON, modeOfDaemon, readSessionRecord } from "../base/session-record.ts";
+import { MODES, type Mode } from "../contract/socket/messages.ts";
 import { existingDaemon } from "./existing.ts";
 import type { Preferences } from "./preferences.ts";
 

@@ -1,11 +1,12 @@
 // Loaded only for a local command, so that no other call pays for zod.
+
+import { asTillerError } from "../base/errors.ts";
+import { harmless } from "../base/text.ts";
 import type { LocalCommand, LocalContext } from "../commands/define.ts";
 import { localFamilies } from "../commands/local.ts";
 import { findCommand, validate } from "../commands/validate.ts";
-import { asTillerError } from "../protocol/errors.ts";
-import { type Answer, failure } from "../protocol/messages.ts";
-import type { Spell } from "../protocol/spelling.ts";
-import { harmless } from "../protocol/text.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
+import { type Answer, failure } from "../contract/socket/messages.ts";
 
 export async function runLocal(
   name: string,

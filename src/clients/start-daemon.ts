@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { closeSync, fstatSync, ftruncateSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Readable } from "node:stream";
-import { builtFile } from "../protocol/build.ts";
-import { type ErrorData, systemCode, TillerError } from "../protocol/errors.ts";
-import { type Environment, logFile, makePrivateFolder } from "../protocol/paths.ts";
+import { type ErrorData, systemCode, TillerError } from "../base/errors.ts";
+import { type Environment, logFile, makePrivateFolder } from "../base/paths.ts";
+import { builtFile } from "../contract/catalogue/build.ts";
 
 const MAX_LOG_BYTES = 1_000_000;
 /** Left to itself, a busy daemon grows this part of its heap by over 100 MB that hold only garbage. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { usageError } from "../protocol/errors.ts";
+import { usageError } from "../base/errors.ts";
 
 const SCHEME = /^[a-z][a-z\d+.-]+:(?!\d+([/?#]|$))/i;
 const PAGE_FILE = /^[^/]*\.([mx]?html?|svg|pdf)$|^[^.:]*\/.*\.x?html?$/i;

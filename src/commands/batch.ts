@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { asTillerError, type ErrorData, TillerError, usageError } from "../base/errors.ts";
+import { clip, count } from "../base/text.ts";
+import { entryOf } from "../contract/catalogue/build.ts";
+import { type Answer, failure } from "../contract/socket/messages.ts";
 import { untilHandedBack } from "../policy/held-sessions.ts";
-import { entryOf } from "../protocol/build.ts";
-import { asTillerError, type ErrorData, TillerError, usageError } from "../protocol/errors.ts";
-import { type Answer, failure } from "../protocol/messages.ts";
-import { clip, count } from "../protocol/text.ts";
 import type { Report } from "../tab/report.ts";
 import { renderReport } from "../tab/report.ts";
 import { inAnyTab, type SessionContext, sessionCommand } from "./define.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { hasCode } from "../base/errors.ts";
 import { chooseBrowser, namedBrowser, systemBrowser } from "../browsers/choose.ts";
 import { findBrowsers, snapOf } from "../browsers/find.ts";
-import { hasCode } from "../protocol/errors.ts";
 import { loadSettings } from "../settings/settings.ts";
 import { localCommand } from "./define.ts";
 

@@ -1,6 +1,6 @@
 // Runs at build time.
 import * as z from "zod";
-import type { Catalogue, Schema } from "../protocol/catalogue.ts";
+import type { Catalogue, Schema } from "../contract/catalogue/catalogue.ts";
 import type { Command } from "./define.ts";
 import { daemonFamilies } from "./index.ts";
 import { localFamilies } from "./local.ts";

@@ -1,13 +1,13 @@
 // A command is defined once. Parsing, help, tool schemas and the reference all derive from its definition.
 import * as z from "zod";
+import type { ErrorData } from "../base/errors.ts";
+import type { Environment } from "../base/paths.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
+import type { Answer, Approval, ApprovalRequest, Caller, Image, Mode } from "../contract/socket/messages.ts";
 import type { Question } from "../policy/approvals.ts";
 import type { FileAccess } from "../policy/files.ts";
 import type { Need, Permissions } from "../policy/permissions.ts";
 import type { Sites } from "../policy/sites.ts";
-import type { ErrorData } from "../protocol/errors.ts";
-import type { Answer, Approval, ApprovalRequest, Caller, Image, Mode } from "../protocol/messages.ts";
-import type { Environment } from "../protocol/paths.ts";
-import type { Spell } from "../protocol/spelling.ts";
 import type { Request, Target } from "../settings/call.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type Outcome, observe } from "../tab/observe.ts";

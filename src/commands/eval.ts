@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { hasCode, TillerError } from "../base/errors.ts";
+import { clip, quote } from "../base/text.ts";
 import { DocumentGone } from "../drivers/driver.ts";
-import { hasCode, TillerError } from "../protocol/errors.ts";
-import { clip, quote } from "../protocol/text.ts";
 import { observe } from "../tab/observe.ts";
 import { renderReport } from "../tab/report.ts";
 import type { Turn } from "../tab/turn.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { usageError } from "../protocol/errors.ts";
-import { count } from "../protocol/text.ts";
+import { usageError } from "../base/errors.ts";
+import { count } from "../base/text.ts";
 import { type Found, matchingLines, showMatches } from "../tab/find.ts";
 import { hunt } from "../tab/scroll.ts";
 import type { ViewLine } from "../tab/view.ts";

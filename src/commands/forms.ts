@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { TillerError, usageError } from "../base/errors.ts";
 import { refusal } from "../policy/permissions.ts";
 import { findSecret, textOf } from "../policy/vault.ts";
-import { TillerError, usageError } from "../protocol/errors.ts";
 import { setChecked } from "../tab/check.ts";
 import { fill, fillSecret, type StoredSecret } from "../tab/fill.ts";
 import type { Frame } from "../tab/frame.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { usageError } from "../protocol/errors.ts";
-import type { Box, NodeId, Property } from "../protocol/page.ts";
+import { usageError } from "../base/errors.ts";
+import type { Box, NodeId, Property } from "../contract/page/api.ts";
 import { toScreen } from "../tab/capture.ts";
 import type { Frame } from "../tab/frame.ts";
 import { allMatches, locate } from "../tab/locate.ts";

@@ -1,7 +1,7 @@
 // Pieces of input that many commands share.
 import * as z from "zod";
-import { usageError } from "../protocol/errors.ts";
-import type { Point } from "../protocol/page.ts";
+import { usageError } from "../base/errors.ts";
+import type { Point } from "../contract/page/api.ts";
 import { parsePoint, parseTarget } from "../tab/target.ts";
 
 export const Target = z

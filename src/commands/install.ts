@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import * as z from "zod";
+import { TillerError } from "../base/errors.ts";
 import { installBrowser } from "../browsers/install.ts";
-import { TillerError } from "../protocol/errors.ts";
 import { loadSettings } from "../settings/settings.ts";
 import { localCommand } from "./define.ts";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { hasCode, usageError } from "../base/errors.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
 import type { MouseInput } from "../drivers/driver.ts";
-import { hasCode, usageError } from "../protocol/errors.ts";
-import type { Spell } from "../protocol/spelling.ts";
 import type { Aim } from "../tab/aim.ts";
 import { drag } from "../tab/drag.ts";
 import { parseModifier } from "../tab/keyboard.ts";

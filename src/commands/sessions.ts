@@ -1,13 +1,13 @@
 import { rmSync } from "node:fs";
 import * as z from "zod";
-import { TillerError } from "../protocol/errors.ts";
-import { Link } from "../protocol/link.ts";
-import type { SessionSummary } from "../protocol/messages.ts";
-import { pidFile, socketPath } from "../protocol/paths.ts";
-import { listedDaemons } from "../protocol/processes.ts";
-import { sessionFolder } from "../protocol/session-record.ts";
-import { count } from "../protocol/text.ts";
-import { within } from "../protocol/time.ts";
+import { TillerError } from "../base/errors.ts";
+import { pidFile, socketPath } from "../base/paths.ts";
+import { listedDaemons } from "../base/processes.ts";
+import { sessionFolder } from "../base/session-record.ts";
+import { count } from "../base/text.ts";
+import { within } from "../base/time.ts";
+import { Link } from "../contract/socket/link.ts";
+import type { SessionSummary } from "../contract/socket/messages.ts";
 import { showUrl } from "../tab/happenings.ts";
 import { inAnyTab, localCommand, sessionCommand } from "./define.ts";
 

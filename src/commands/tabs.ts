@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { TillerError } from "../base/errors.ts";
+import { count } from "../base/text.ts";
+import type { Answer } from "../contract/socket/messages.ts";
 import { webOrigin } from "../policy/hosts.ts";
 import { refusal } from "../policy/permissions.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Answer } from "../protocol/messages.ts";
-import { count } from "../protocol/text.ts";
 import { type Heading, renderHeading } from "../tab/snapshot.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { OtherTab } from "../tab/tab-set.ts";

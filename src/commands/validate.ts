@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { thisBuild } from "../protocol/build.ts";
-import { COMMON_INPUT, flagOf, isForTerminal } from "../protocol/catalogue.ts";
-import { usageError } from "../protocol/errors.ts";
-import type { Dialect } from "../protocol/messages.ts";
-import { didYouMean } from "../protocol/suggest.ts";
+import { usageError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { thisBuild } from "../contract/catalogue/build.ts";
+import { COMMON_INPUT, flagOf, isForTerminal } from "../contract/catalogue/catalogue.ts";
+import type { Dialect } from "../contract/socket/messages.ts";
 import type { Command } from "./define.ts";
 
 const MAX_TIMEOUT_MS = 3_600_000;

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { hasCode, TillerError, usageError } from "../protocol/errors.ts";
-import { fitsPattern } from "../protocol/modules/pattern.ts";
-import { clip, quote } from "../protocol/text.ts";
+import { hasCode, TillerError, usageError } from "../base/errors.ts";
+import { clip, quote } from "../base/text.ts";
+import { fitsPattern } from "../contract/page/modules/pattern.ts";
 import { showUrl } from "../tab/happenings.ts";
 import { matchesOf } from "../tab/locate.ts";
 import { observe, showsText } from "../tab/observe.ts";

@@ -1,13 +1,13 @@
+import { TillerError } from "../base/errors.ts";
+import { profileFolder } from "../base/paths.ts";
+import { HEADED_FRESH_DAEMON, profileOfDaemon } from "../base/session-record.ts";
 import type { RunningBrowser } from "../browsers/launch.ts";
 import { requireReadable } from "../browsers/profile.ts";
+import { daemonOfEndpoint, type Endpoint } from "../contract/socket/control.ts";
+import type { Mode } from "../contract/socket/messages.ts";
 import type { PageDriver } from "../drivers/driver.ts";
 import type { Cage } from "../policy/cage.ts";
 import type { BrowserKind } from "../policy/permissions.ts";
-import { daemonOfEndpoint, type Endpoint } from "../protocol/control.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Mode } from "../protocol/messages.ts";
-import { profileFolder } from "../protocol/paths.ts";
-import { HEADED_FRESH_DAEMON, profileOfDaemon } from "../protocol/session-record.ts";
 import { endpointOf, forProfile, requireFolderOf } from "../settings/destination.ts";
 import type { Settings } from "../settings/settings.ts";
 import { launchCaged } from "./caged-browser.ts";

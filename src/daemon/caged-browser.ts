@@ -1,6 +1,6 @@
+import { TillerError } from "../base/errors.ts";
 import { launchBrowser, type RunningBrowser } from "../browsers/launch.ts";
 import type { Cage } from "../policy/cage.ts";
-import { TillerError } from "../protocol/errors.ts";
 import type { Settings } from "../settings/settings.ts";
 
 /** The proxy sees every connection but not inside TLS; interception sees every path but not every connection. */

@@ -1,7 +1,8 @@
 // A session's latest calls, as a person who is watching sees them.
-import type { Answer } from "../protocol/messages.ts";
-import { clip } from "../protocol/text.ts";
-import type { CommandState } from "../protocol/watching.ts";
+
+import { clip } from "../base/text.ts";
+import type { Answer } from "../contract/socket/messages.ts";
+import type { CommandState } from "../contract/socket/watching.ts";
 import type { ConfiguredCall } from "../settings/call.ts";
 
 const KEPT_COMMANDS = 50;

@@ -1,13 +1,14 @@
 // Joining a browser, handing it to a person, and other things that concern a session's browser and not its pages.
+
+import { asTillerError, TillerError, usageError } from "../base/errors.ts";
+import { checkedName, profileOfDaemon, readSessionRecord } from "../base/session-record.ts";
+import { unlessAborted } from "../base/time.ts";
+import { thisBuild } from "../contract/catalogue/build.ts";
+import { speller } from "../contract/catalogue/spelling.ts";
+import type { Control, SessionState } from "../contract/socket/control.ts";
+import type { Answer } from "../contract/socket/messages.ts";
 import { audit } from "../policy/audit.ts";
 import type { Need } from "../policy/permissions.ts";
-import { thisBuild } from "../protocol/build.ts";
-import type { Control, SessionState } from "../protocol/control.ts";
-import { asTillerError, TillerError, usageError } from "../protocol/errors.ts";
-import type { Answer } from "../protocol/messages.ts";
-import { checkedName, profileOfDaemon, readSessionRecord } from "../protocol/session-record.ts";
-import { speller } from "../protocol/spelling.ts";
-import { unlessAborted } from "../protocol/time.ts";
 import { explainWall, wallAt } from "../tab/walls.ts";
 import { requireDisplay } from "./browser-source.ts";
 import type { Engine } from "./engine.ts";

@@ -1,10 +1,10 @@
 // The one way that a command runs: validate, policy, the tab's queue, deadline, run, redact, budget.
 import { newArtifact, writeOutput } from "../artifacts/artifacts.ts";
+import type { ErrorData } from "../base/errors.ts";
+import { clip, harmless } from "../base/text.ts";
 import { findCommand } from "../commands/validate.ts";
+import type { Answer, Image, Wanted } from "../contract/socket/messages.ts";
 import { Revealed } from "../policy/revealed.ts";
-import type { ErrorData } from "../protocol/errors.ts";
-import type { Answer, Image, Wanted } from "../protocol/messages.ts";
-import { clip, harmless } from "../protocol/text.ts";
 import { type Call, COMMANDS, Run } from "./run.ts";
 
 /** A value printed as text stops here, and the whole of it goes to a file. `--json` is never cut. */

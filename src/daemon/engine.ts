@@ -1,5 +1,11 @@
 // One browser and the sessions that share it. It knows nothing of sockets, so it also runs in-process.
+
+import { Emitter } from "../base/emitter.ts";
+import { asTillerError, TillerError } from "../base/errors.ts";
+import { count, harmless } from "../base/text.ts";
+import { unlessAborted } from "../base/time.ts";
 import type { RunningBrowser } from "../browsers/launch.ts";
+import { type Answer, failure, type Mode } from "../contract/socket/messages.ts";
 import {
   type BrowserDriver,
   type BrowserEvents,
@@ -9,11 +15,6 @@ import {
 } from "../drivers/driver.ts";
 import { Cage } from "../policy/cage.ts";
 import type { BrowserKind } from "../policy/permissions.ts";
-import { Emitter } from "../protocol/emitter.ts";
-import { asTillerError, TillerError } from "../protocol/errors.ts";
-import { type Answer, failure, type Mode } from "../protocol/messages.ts";
-import { count, harmless } from "../protocol/text.ts";
-import { unlessAborted } from "../protocol/time.ts";
 import type { ConfiguredCall } from "../settings/call.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { BrowserSource, Occasion } from "./browser-source.ts";

@@ -1,10 +1,11 @@
 // Applies the policy to one command: before it starts, again just before it acts, and to wherever it leads the tab.
+
+import { profileOfDaemon } from "../base/session-record.ts";
 import { Approvals, type Asking, type Question } from "../policy/approvals.ts";
 import { type Cage, PARTIAL_CAGE } from "../policy/cage.ts";
 import { FileAccess } from "../policy/files.ts";
 import { type Grant, grantOf, readGrants } from "../policy/grants.ts";
 import { destinationsOf, type Need, Permissions, placeOf, refusal, type TabPlace } from "../policy/permissions.ts";
-import { profileOfDaemon } from "../protocol/session-record.ts";
 import type { Gate } from "../tab/bounds.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Session } from "./session.ts";

@@ -2,8 +2,8 @@
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
-import { systemCode } from "../protocol/errors.ts";
-import { Link } from "../protocol/link.ts";
+import { systemCode } from "../base/errors.ts";
+import { Link } from "../contract/socket/link.ts";
 
 /** False if another daemon is already there. */
 export async function claimSocket(server: Server, path: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 // The settings in force in one daemon, whose callers may each have their own.
 import { isDeepStrictEqual } from "node:util";
+import { asTillerError } from "../base/errors.ts";
 import { setRedaction } from "../policy/redact.ts";
-import { asTillerError } from "../protocol/errors.ts";
 import { LAUNCH_SETTINGS, type SettingName } from "../settings/schema.ts";
 import { applyArtifactFolder, type ResolvedSettings, resolveSettings, type Settings } from "../settings/settings.ts";
 import { DISPLAY_VARIABLES, type SettingSources } from "../settings/sources.ts";

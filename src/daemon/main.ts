@@ -1,8 +1,8 @@
 // The daemon's process: `node daemon.js NAME`. It writes one line, empty or an error, once it is listening or cannot.
 import { closeSync, writeSync } from "node:fs";
-import { endpointKindOfDaemon } from "../protocol/control.ts";
-import { asTillerError } from "../protocol/errors.ts";
-import { makePrivateFolder, tillerHome } from "../protocol/paths.ts";
+import { asTillerError } from "../base/errors.ts";
+import { makePrivateFolder, tillerHome } from "../base/paths.ts";
+import { endpointKindOfDaemon } from "../contract/socket/control.ts";
 import { loadSettings } from "../settings/settings.ts";
 import { attachedSource, launchedSource } from "./browser-source.ts";
 import { Engine } from "./engine.ts";

@@ -1,9 +1,9 @@
 // A profile admits one browser, so showing it in a window means closing the one that runs, and bringing its tabs back.
 import { setTimeout as sleep } from "node:timers/promises";
+import { TillerError } from "../base/errors.ts";
+import { unlessAborted, within } from "../base/time.ts";
 import { launchPlainWindow } from "../browsers/launch.ts";
 import type { PageDriver } from "../drivers/driver.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
 import type { Tab } from "../tab/tab.ts";
 import { wallAt } from "../tab/walls.ts";
 import { checkProfile } from "./browser-source.ts";

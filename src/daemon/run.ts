@@ -1,15 +1,16 @@
 // One command, whether it is the whole call or a step of it.
+
+import { asTillerError, TillerError } from "../base/errors.ts";
+import { unlessAborted } from "../base/time.ts";
 import type { PageCommand, SessionCommand, SessionContext } from "../commands/define.ts";
 import { daemonFamilies } from "../commands/index.ts";
 import { findCommand, type Valid, validate } from "../commands/validate.ts";
+import { thisBuild } from "../contract/catalogue/build.ts";
+import { type Spell, speller } from "../contract/catalogue/spelling.ts";
+import type { Answer, Approval, ApprovalRequest, Caller, Image } from "../contract/socket/messages.ts";
 import { DocumentGone } from "../drivers/driver.ts";
 import { audit } from "../policy/audit.ts";
 import type { Revealed } from "../policy/revealed.ts";
-import { thisBuild } from "../protocol/build.ts";
-import { asTillerError, TillerError } from "../protocol/errors.ts";
-import type { Answer, Approval, ApprovalRequest, Caller, Image } from "../protocol/messages.ts";
-import { type Spell, speller } from "../protocol/spelling.ts";
-import { unlessAborted } from "../protocol/time.ts";
 import { describeHappening } from "../tab/happenings.ts";
 import { Operation } from "../tab/operation.ts";
 import { whenFree } from "../tab/queue.ts";

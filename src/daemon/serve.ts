@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { makePrivateFolder, pidFile, runFolder, socketPath } from "../base/paths.ts";
 import { pageScript } from "../drivers/page-script.ts";
 import { flushAudit } from "../policy/audit.ts";
-import { makePrivateFolder, pidFile, runFolder, socketPath } from "../protocol/paths.ts";
 import type { Engine } from "./engine.ts";
 import { claimSocket } from "./listen.ts";
 import { DaemonServer } from "./server.ts";

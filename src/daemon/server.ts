@@ -1,8 +1,8 @@
 // Serves an engine over a socket, until the engine has nothing left to do.
 import type { Socket } from "node:net";
-import { thisBuild } from "../protocol/build.ts";
-import { cancelled } from "../protocol/errors.ts";
-import { encodeMessage, messageReader } from "../protocol/framing.ts";
+import { cancelled } from "../base/errors.ts";
+import { thisBuild } from "../contract/catalogue/build.ts";
+import { encodeMessage, messageReader } from "../contract/socket/framing.ts";
 import {
   type Approval,
   type ApprovalRequest,
@@ -10,8 +10,8 @@ import {
   type ClientMessage,
   type DaemonMessage,
   PROTOCOL_VERSION,
-} from "../protocol/messages.ts";
-import type { FromViewer } from "../protocol/watching.ts";
+} from "../contract/socket/messages.ts";
+import type { FromViewer } from "../contract/socket/watching.ts";
 import { collectEnded, finishRecordings } from "../video/recordings.ts";
 import type { Engine } from "./engine.ts";
 import type { Viewer } from "./viewer.ts";

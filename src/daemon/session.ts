@@ -1,22 +1,22 @@
 import { rmSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { keepDownload } from "../artifacts/artifacts.ts";
-import type { BrowserDriver, ListedTab, PageDriver } from "../drivers/driver.ts";
-import type { Cage } from "../policy/cage.ts";
-import type { Grants } from "../policy/grants.ts";
-import type { BrowserKind } from "../policy/permissions.ts";
-import { Secrets } from "../policy/secrets.ts";
-import { Sites } from "../policy/sites.ts";
-import type { TillerError } from "../protocol/errors.ts";
-import type { Mode, SessionSummary } from "../protocol/messages.ts";
-import { makePrivateFolder } from "../protocol/paths.ts";
+import type { TillerError } from "../base/errors.ts";
+import { makePrivateFolder } from "../base/paths.ts";
 import {
   profileOfDaemon,
   readSessionRecord,
   type SessionRecord,
   sessionFile,
   sessionFolder,
-} from "../protocol/session-record.ts";
+} from "../base/session-record.ts";
+import type { Mode, SessionSummary } from "../contract/socket/messages.ts";
+import type { BrowserDriver, ListedTab, PageDriver } from "../drivers/driver.ts";
+import type { Cage } from "../policy/cage.ts";
+import type { Grants } from "../policy/grants.ts";
+import type { BrowserKind } from "../policy/permissions.ts";
+import { Secrets } from "../policy/secrets.ts";
+import { Sites } from "../policy/sites.ts";
 import type { Settings } from "../settings/settings.ts";
 import { Refs } from "../tab/refs.ts";
 import { tabsLost } from "../tab/tab.ts";

@@ -1,11 +1,11 @@
 // A person's time at the mouse and keyboard of one session, during which its agent waits.
 
+import { usageError } from "../base/errors.ts";
+import { within } from "../base/time.ts";
 import { toUrl } from "../commands/address.ts";
+import type { PersonInput } from "../contract/socket/watching.ts";
 import type { MouseInput } from "../drivers/driver.ts";
 import { holdSession, untilHandedBack } from "../policy/held-sessions.ts";
-import { usageError } from "../protocol/errors.ts";
-import { within } from "../protocol/time.ts";
-import type { PersonInput } from "../protocol/watching.ts";
 import { trackPointer } from "../tab/pointer.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";

@@ -1,9 +1,10 @@
 // Keeps what a person types into a password field from the agent, even if the page has emptied the field by then.
+
+import { within } from "../base/time.ts";
+import type { Item } from "../contract/page/api.ts";
+import { ACCESS } from "../contract/page/modules/access.ts";
+import type { PersonInput } from "../contract/socket/watching.ts";
 import type { DocumentDriver } from "../drivers/driver.ts";
-import { ACCESS } from "../protocol/modules/access.ts";
-import type { Item } from "../protocol/page.ts";
-import { within } from "../protocol/time.ts";
-import type { PersonInput } from "../protocol/watching.ts";
 import { concealIfSecret } from "../tab/sensitive.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Turn } from "../tab/turn.ts";

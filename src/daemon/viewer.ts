@@ -1,12 +1,12 @@
 // One live view's end of the daemon: the tab that it shows, and what its person does there.
 import type { Socket } from "node:net";
+import { asTillerError, usageError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import type { Box, Point } from "../contract/page/api.ts";
+import { encodeMessage } from "../contract/socket/framing.ts";
+import type { Approval, DaemonMessage } from "../contract/socket/messages.ts";
+import { type DaemonState, type FromViewer, MAX_NOTE_LENGTH, type ToViewer } from "../contract/socket/watching.ts";
 import type { ScreenFrame } from "../drivers/screencast.ts";
-import { asTillerError, usageError } from "../protocol/errors.ts";
-import { encodeMessage } from "../protocol/framing.ts";
-import type { Approval, DaemonMessage } from "../protocol/messages.ts";
-import type { Box, Point } from "../protocol/page.ts";
-import { clip } from "../protocol/text.ts";
-import { type DaemonState, type FromViewer, MAX_NOTE_LENGTH, type ToViewer } from "../protocol/watching.ts";
 import { toScreen } from "../tab/capture.ts";
 import type { Handle } from "../tab/frame.ts";
 import { labelInContext, roleAndName } from "../tab/lines.ts";

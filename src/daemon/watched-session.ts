@@ -1,7 +1,8 @@
 // What live views know of one session.
-import type { SessionSummary } from "../protocol/messages.ts";
-import { clip } from "../protocol/text.ts";
-import type { SessionState, TabState } from "../protocol/watching.ts";
+
+import { clip } from "../base/text.ts";
+import type { SessionSummary } from "../contract/socket/messages.ts";
+import type { SessionState, TabState } from "../contract/socket/watching.ts";
 import { hasFailed, outcomeOf, relativeUrl } from "../tab/happenings.ts";
 import type { Tab } from "../tab/tab.ts";
 import { isRecording } from "../video/recordings.ts";

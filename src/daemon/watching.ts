@@ -1,10 +1,10 @@
 // Stands between the server and the engine for the sake of live views: it shows them each call, holds calls back
 // while a person has control, and lets a view answer an approval that no client can.
 import type { Socket } from "node:net";
-import { asTillerError } from "../protocol/errors.ts";
-import { type Answer, type Approval, type ApprovalRequest, failure } from "../protocol/messages.ts";
-import { within } from "../protocol/time.ts";
-import type { PendingApproval } from "../protocol/watching.ts";
+import { asTillerError } from "../base/errors.ts";
+import { within } from "../base/time.ts";
+import { type Answer, type Approval, type ApprovalRequest, failure } from "../contract/socket/messages.ts";
+import type { PendingApproval } from "../contract/socket/watching.ts";
 import type { ConfiguredCall } from "../settings/call.ts";
 import type { Engine } from "./engine.ts";
 import type { Call } from "./run.ts";

@@ -1,4 +1,4 @@
-import { estimateTokens, linesWithin } from "../protocol/text.ts";
+import { estimateTokens, linesWithin } from "../base/text.ts";
 import { BUDGET_TOKENS } from "../tab/snapshot.ts";
 
 /** The first blocks that fit the budget, above a line that says what is left out. */

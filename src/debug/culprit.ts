@@ -1,5 +1,5 @@
-import type { Culprit } from "../protocol/modules/layout.ts";
-import { clip, quote } from "../protocol/text.ts";
+import { clip, quote } from "../base/text.ts";
+import type { Culprit } from "../contract/page/modules/layout.ts";
 import type { Frame } from "../tab/frame.ts";
 import { asShown } from "../tab/locate.ts";
 import type { Turn } from "../tab/turn.ts";

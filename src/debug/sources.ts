@@ -1,8 +1,8 @@
 // From a place in what the browser ran to the place in what the developer wrote.
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import { within } from "../base/time.ts";
 import type { Place, Script, ScriptLister } from "../drivers/capture.ts";
-import { within } from "../protocol/time.ts";
 import { relativeUrl, showUrl } from "../tab/happenings.ts";
 import type { Tab } from "../tab/tab.ts";
 

@@ -1,5 +1,5 @@
 // What only the person's own browser has: their windows, their clipboard, and the switches in the popup.
-import type { Bounds, ChromeWindow, Group, WindowState } from "../protocol/extension.ts";
+import type { Bounds, ChromeWindow, Group, WindowState } from "../contract/extension/api.ts";
 import type { PageDriver } from "./driver.ts";
 
 /** As one session sees it. A tab's number is the browser's own, and as text it is the key of its `ListedTab`. */

@@ -1,8 +1,8 @@
 // All that the engine asks of a browser, whatever protocol it speaks.
 
-import type { Emitter } from "../protocol/emitter.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Box, ImageFormat, NodeId, PageApi, PageModule, Point } from "../protocol/page.ts";
+import type { Emitter } from "../base/emitter.ts";
+import { TillerError } from "../base/errors.ts";
+import type { Box, ImageFormat, NodeId, PageApi, PageModule, Point } from "../contract/page/api.ts";
 import type { CaptureEvents } from "./capture.ts";
 import type { Download, Exporter } from "./exporter.ts";
 import type { Inspector } from "./inspector.ts";

@@ -1,5 +1,5 @@
 // What a developer's tools can do to a page.
-import type { NodeId } from "../protocol/page.ts";
+import type { NodeId } from "../contract/page/api.ts";
 import type { Place, ScriptLister } from "./capture.ts";
 
 export interface Screen {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { builtFile } from "../protocol/build.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Refusal } from "../protocol/page.ts";
+import { TillerError } from "../base/errors.ts";
+import { builtFile } from "../contract/catalogue/build.ts";
+import type { Refusal } from "../contract/page/api.ts";
 import type { Remote } from "./driver.ts";
 
 const sources = new Map<string, string>();

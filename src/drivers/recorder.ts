@@ -1,4 +1,4 @@
-import type { PageModule } from "../protocol/page.ts";
+import type { PageModule } from "../contract/page/api.ts";
 
 /** A module that can be told to report to a global function of the engine's own world. */
 export type ListeningModule = PageModule<{ listen(channel: string): void; stopListening(): void }>;

@@ -1,5 +1,5 @@
 // Spots what a person can click, drag or scroll although no role says so.
-import type { Item } from "../protocol/page.ts";
+import type { Item } from "../contract/page/api.ts";
 import { withoutGlyphs } from "./aria/glyphs.ts";
 import { CONTROLS, hasListener, holdsControls, holdsListener } from "./controls.ts";
 import { childElements, collapseSpace, drawnChildren, shadowRootOf } from "./dom.ts";

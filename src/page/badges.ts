@@ -1,5 +1,5 @@
 // Badges are drawn on a copy of the picture, so the page is never touched.
-import type { Badge, Box, ImageFormat, NodeId } from "../protocol/page.ts";
+import type { Badge, Box, ImageFormat, NodeId } from "../contract/page/api.ts";
 import { labelsOf } from "./controls.ts";
 import { boxesOf, middle, overlap, viewportBox } from "./geometry.ts";
 import { elementIfPresent } from "./nodes.ts";

@@ -1,5 +1,5 @@
 // The options of native selects and of custom dropdowns.
-import type { Choice, Item, NodeId } from "../protocol/page.ts";
+import type { Choice, Item, NodeId } from "../contract/page/api.ts";
 import { isDisabled, standsFor } from "./controls.ts";
 import { closest, collapseSpace, contains, drawnParent } from "./dom.ts";
 import { replacementOf } from "./field-box.ts";

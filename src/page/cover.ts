@@ -1,5 +1,5 @@
 // Names what lies over a target, and the way to get rid of it.
-import type { Obstacle } from "../protocol/page.ts";
+import type { Obstacle } from "../contract/page/api.ts";
 import { CONTROLS, hasListener } from "./controls.ts";
 import { closest, contains } from "./dom.ts";
 import { isDrawn } from "./geometry.ts";

@@ -1,5 +1,5 @@
 // What one element has to say for itself, before its children do.
-import type { Item, Line } from "../protocol/page.ts";
+import type { Item, Line } from "../contract/page/api.ts";
 import { type Affordance, affordanceItem, affordanceOf, isList, scrollStates } from "./affordance.ts";
 import { roleOf } from "./aria/role.ts";
 import { CONTROL_ROLES, hasListener, holdsControls, isHiddenFromReaders } from "./controls.ts";

@@ -1,4 +1,4 @@
-import type { Field, FieldKind, Item, NodeId } from "../protocol/page.ts";
+import type { Field, FieldKind, Item, NodeId } from "../contract/page/api.ts";
 import { holdsSecret } from "./aria/secret.ts";
 import { checkedOf, standsFor } from "./controls.ts";
 import { closest, contains } from "./dom.ts";

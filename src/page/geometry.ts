@@ -1,4 +1,4 @@
-import type { Box, Point } from "../protocol/page.ts";
+import type { Box, Point } from "../contract/page/api.ts";
 import { drawnChildren, drawnParent } from "./dom.ts";
 
 export function viewportBox(): Box {

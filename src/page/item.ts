@@ -1,5 +1,5 @@
 // Describes one element the way its line shows it.
-import type { Item } from "../protocol/page.ts";
+import type { Item } from "../contract/page/api.ts";
 import { isLigature } from "./aria/glyphs.ts";
 import { inferredLabel } from "./aria/infer.ts";
 import { beginNaming, nameOf } from "./aria/name.ts";

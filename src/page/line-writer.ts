@@ -1,5 +1,5 @@
 // Gathers text and items into lines.
-import type { Item, Line, Part } from "../protocol/page.ts";
+import type { Item, Line, Part } from "../contract/page/api.ts";
 
 /** A longer run goes on in the next line, so that a budget can always cut between lines. */
 const MAX_LINE_LENGTH = 2000;

@@ -1,5 +1,5 @@
 // Keeps the lines of the last look, and tells the engine only what is different.
-import type { Box, Extent, Look, NodeId, Secrets } from "../protocol/page.ts";
+import type { Box, Extent, Look, NodeId, Secrets } from "../contract/page/api.ts";
 import { holdsSecret } from "./aria/secret.ts";
 import { contains, drawnParent } from "./dom.ts";
 import { overlap, viewportBox } from "./geometry.ts";

@@ -1,6 +1,6 @@
 // The entry point of the script that runs in each document's isolated world.
-import type { PageApi, PageNodeApi } from "../protocol/page.ts";
-import { STAND_INS } from "../protocol/stand-ins.ts";
+import type { PageApi, PageNodeApi } from "../contract/page/api.ts";
+import { STAND_INS } from "../contract/page/stand-ins.ts";
 import { drawBadges, visibleBoxes } from "./badges.ts";
 import {
   beforeOpening,

@@ -1,4 +1,4 @@
-import type { NodeId, Refusal } from "../protocol/page.ts";
+import type { NodeId, Refusal } from "../contract/page/api.ts";
 
 const ids = new WeakMap<Element, NodeId>();
 const elements = new Map<NodeId, WeakRef<Element>>();

@@ -1,5 +1,5 @@
 // The page can change between aiming and pressing. A press that would land elsewhere is swallowed.
-import type { NodeId, Press } from "../protocol/page.ts";
+import type { NodeId, Press } from "../contract/page/api.ts";
 import { boxesOf, middle } from "./geometry.ts";
 import { elementOf } from "./nodes.ts";
 import { landsOn } from "./reach.ts";

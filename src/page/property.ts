@@ -1,4 +1,4 @@
-import type { NodeId, Property } from "../protocol/page.ts";
+import type { NodeId, Property } from "../contract/page/api.ts";
 import { inferredLabel } from "./aria/infer.ts";
 import { roleOf } from "./aria/role.ts";
 import { holdsSecret } from "./aria/secret.ts";

@@ -1,4 +1,4 @@
-import type { Match, NodeId, Query } from "../protocol/page.ts";
+import type { Match, NodeId, Query } from "../contract/page/api.ts";
 import { inferredLabel } from "./aria/infer.ts";
 import { roleOf } from "./aria/role.ts";
 import { isControl, labelsOf } from "./controls.ts";

@@ -1,5 +1,5 @@
 // Finds a point where the pointer would really land on an element.
-import type { Box, Hit, NodeId, Point, Reach, ReachOptions } from "../protocol/page.ts";
+import type { Box, Hit, NodeId, Point, Reach, ReachOptions } from "../contract/page/api.ts";
 import { checkedOf, hasListener, isControl, isDisabled, labelsOf } from "./controls.ts";
 import { coveredBy } from "./cover.ts";
 import { closest, contains, drawnParent } from "./dom.ts";

@@ -1,4 +1,4 @@
-import type { Box, Direction, Item, NodeId, ScrollPosition } from "../protocol/page.ts";
+import type { Box, Direction, Item, NodeId, ScrollPosition } from "../contract/page/api.ts";
 import { roleOf } from "./aria/role.ts";
 import { closest } from "./dom.ts";
 import { isDrawn, overlap, viewportBox } from "./geometry.ts";

@@ -1,5 +1,5 @@
 // Fields that a page splits into parts: a date's day, month and year, or a code's boxes.
-import type { NodeId } from "../protocol/page.ts";
+import type { NodeId } from "../contract/page/api.ts";
 import { isDrawn } from "./geometry.ts";
 import { elementOf, idOf } from "./nodes.ts";
 

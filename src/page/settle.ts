@@ -1,4 +1,4 @@
-import type { Stir } from "../protocol/page.ts";
+import type { Stir } from "../contract/page/api.ts";
 import { isDrawn } from "./geometry.ts";
 import { after, awaitsFrame, forgetTimers, hasSetTimer, nextFrame, nextTask } from "./schedule.ts";
 import { hasScrolled, noteScrollPositions } from "./unannounced.ts";

@@ -1,6 +1,6 @@
 // What the script does itself for a browser whose protocol cannot.
-import type { Point } from "../protocol/page.ts";
-import type { StandIns } from "../protocol/stand-ins.ts";
+import type { Point } from "../contract/page/api.ts";
+import type { StandIns } from "../contract/page/stand-ins.ts";
 import { adoptListener, hasListener } from "./controls.ts";
 import { adoptClosedRoot, shadowRootOf } from "./dom.ts";
 import { allRoots, elementAt, focusedElement } from "./roots.ts";

@@ -1,5 +1,5 @@
 // Goes through the drawn page and turns it into lines. It keeps its own stack, as pages nest deeper than calls can.
-import type { Line } from "../protocol/page.ts";
+import type { Line } from "../contract/page/api.ts";
 import { withoutGlyphs } from "./aria/glyphs.ts";
 import { holdsListener, isHiddenFromReaders } from "./controls.ts";
 import { childElements, drawnChildren, shadowRootOf, tableInCanvas } from "./dom.ts";

@@ -1,6 +1,6 @@
 // Asking a person, and remembering the answer for as long as they said.
-import type { Remedy } from "../protocol/errors.ts";
-import type { Approval, ApprovalRequest, Caller } from "../protocol/messages.ts";
+import type { Remedy } from "../base/errors.ts";
+import type { Approval, ApprovalRequest, Caller } from "../contract/socket/messages.ts";
 import { changeGrants, type Grants, readGrants } from "./grants.ts";
 import { refusal } from "./permissions.ts";
 

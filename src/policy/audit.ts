@@ -1,9 +1,9 @@
 // The record of each command, its caller and each decision, in two files of bounded size.
 import { appendFileSync, readFileSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { systemCode } from "../protocol/errors.ts";
-import { makePrivateFolder } from "../protocol/paths.ts";
-import { clip } from "../protocol/text.ts";
+import { systemCode } from "../base/errors.ts";
+import { makePrivateFolder } from "../base/paths.ts";
+import { clip } from "../base/text.ts";
 
 const MAX_FILE_BYTES = 2 ** 20;
 const MAX_TEXT = 300;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { Agent, createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import { lookupAsBrowser } from "../protocol/loopback.ts";
+import { lookupAsBrowser } from "../base/loopback.ts";
 import type { Cage } from "./cage.ts";
 
 const TLS_HANDSHAKE = 0x16;

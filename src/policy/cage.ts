@@ -1,8 +1,8 @@
 // The addresses that the browser, and Tiller itself, may ask for.
 import type { URLPattern } from "urlpattern-polyfill/urlpattern";
+import { TillerError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
 import type { Interceptor } from "../drivers/driver.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { clip } from "../protocol/text.ts";
 import type { Settings } from "../settings/settings.ts";
 import { refusal } from "./permissions.ts";
 

@@ -3,8 +3,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { TillerError } from "../protocol/errors.ts";
-import { makePrivateFolder } from "../protocol/paths.ts";
+import { TillerError } from "../base/errors.ts";
+import { makePrivateFolder } from "../base/paths.ts";
 import { readJsonFile, readText } from "../settings/json-file.ts";
 import { ANY_HOST, covers, parseHost } from "./hosts.ts";
 

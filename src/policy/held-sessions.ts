@@ -1,7 +1,7 @@
 // While a person has taken a session over, its agent waits: at each call, and between the steps of one.
-import { type Remedy, TillerError } from "../protocol/errors.ts";
-import { seconds } from "../protocol/text.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
+import { type Remedy, TillerError } from "../base/errors.ts";
+import { seconds } from "../base/text.ts";
+import { unlessAborted, within } from "../base/time.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 
 /** Under the minute after which MCP clients give up. */

@@ -1,5 +1,5 @@
 // The hosts of a grant: "example.com", "localhost:3000", "*.example.com" or "*".
-import { usageError } from "../protocol/errors.ts";
+import { usageError } from "../base/errors.ts";
 
 export const ANY_HOST = "*";
 const DEFAULT_PORTS: Record<string, string> = { "http:": "80", "https:": "443" };

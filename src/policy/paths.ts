@@ -1,7 +1,7 @@
 // What a path really is, and what it looks like.
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { systemCode } from "../protocol/errors.ts";
+import { systemCode } from "../base/errors.ts";
 
 const CREDENTIAL_FOLDER = /^\.(git|hg|svn|ssh|gnupg|aws|azure|kube|docker|password-store|secrets?)$/i;
 const CREDENTIAL_FILES = [

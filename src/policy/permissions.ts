@@ -1,8 +1,8 @@
 // What one caller may do in one browser. Dispatch asks before every command, and before every step of a batch.
-import { type Remedy, TillerError } from "../protocol/errors.ts";
-import { type Switch, WITHHELD } from "../protocol/extension.ts";
-import type { Mode } from "../protocol/messages.ts";
-import { clip } from "../protocol/text.ts";
+import { type Remedy, TillerError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import { type Switch, WITHHELD } from "../contract/extension/api.ts";
+import type { Mode } from "../contract/socket/messages.ts";
 import type { Question } from "./approvals.ts";
 import type { Cage } from "./cage.ts";
 import { describeGrant, type Grant, isBelow, type Tier } from "./grants.ts";

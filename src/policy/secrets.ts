@@ -1,6 +1,7 @@
 // Masks every secret that a session has come across, wherever in an answer it turns up.
-import type { Secrets as PageSecrets } from "../protocol/page.ts";
-import { within } from "../protocol/time.ts";
+
+import { within } from "../base/time.ts";
+import type { Secrets as PageSecrets } from "../contract/page/api.ts";
 import type { SecretEntry } from "./grants.ts";
 import { credentialIn, credentialsInUrl, MASK, redactsNetwork, redactUrl } from "./redact.ts";
 import { storedValue } from "./vault.ts";

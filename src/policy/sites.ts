@@ -1,9 +1,10 @@
 // What a session holds for each site beyond its tabs: where it has been, and HTTP credentials, in memory only.
+
+import { TillerError } from "../base/errors.ts";
+import { unlessAborted } from "../base/time.ts";
 import type { Desk } from "../drivers/desk.ts";
 import { type DocumentDriver, type Interceptor, type PageDriver, supported } from "../drivers/driver.ts";
 import type { SiteData } from "../drivers/site-data.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { unlessAborted } from "../protocol/time.ts";
 import { webOrigin } from "./hosts.ts";
 
 export type Credentials = NonNullable<Interceptor["credentials"]>;

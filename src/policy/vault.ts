@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { AsyncEntry } from "@napi-rs/keyring";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { TillerError, usageError } from "../protocol/errors.ts";
-import { shortHash } from "../protocol/paths.ts";
-import { didYouMean } from "../protocol/suggest.ts";
+import { TillerError, usageError } from "../base/errors.ts";
+import { shortHash } from "../base/paths.ts";
+import { didYouMean } from "../base/suggest.ts";
 import { readJsonFile } from "../settings/json-file.ts";
 import { changeGrants, readGrants, type SecretEntry } from "./grants.ts";
 

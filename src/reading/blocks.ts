@@ -1,6 +1,7 @@
 // The blocks of a tab, with each frame's in their place.
-import { ARTICLE, type Block, CONTENT, proseLength } from "../protocol/modules/content.ts";
-import type { NodeId } from "../protocol/page.ts";
+
+import type { NodeId } from "../contract/page/api.ts";
+import { ARTICLE, type Block, CONTENT, proseLength } from "../contract/page/modules/content.ts";
 import type { Frame, Handle } from "../tab/frame.ts";
 import { type Turn, unlessGone } from "../tab/turn.ts";
 

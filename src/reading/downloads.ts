@@ -1,13 +1,13 @@
 // Starting a download and waiting for its end.
 import { rm } from "node:fs/promises";
 import { showSize } from "../artifacts/artifacts.ts";
+import { hasCode, TillerError } from "../base/errors.ts";
+import { quote, seconds } from "../base/text.ts";
+import { unlessAborted, within } from "../base/time.ts";
+import { CONTENT } from "../contract/page/modules/content.ts";
 import type { NetworkRequest } from "../drivers/capture.ts";
 import { supported } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { hasCode, TillerError } from "../protocol/errors.ts";
-import { CONTENT } from "../protocol/modules/content.ts";
-import { quote, seconds } from "../protocol/text.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
 import type { Frame } from "../tab/frame.ts";
 import { showUrl } from "../tab/happenings.ts";
 import { navigate } from "../tab/navigate.ts";

@@ -1,7 +1,7 @@
 // The part of some content that one answer shows.
-import { usageError } from "../protocol/errors.ts";
-import type { Block } from "../protocol/modules/content.ts";
-import { count, estimateTokens, linesWithin, pageStarts } from "../protocol/text.ts";
+import { usageError } from "../base/errors.ts";
+import { count, estimateTokens, linesWithin, pageStarts } from "../base/text.ts";
+import type { Block } from "../contract/page/modules/content.ts";
 import { BUDGET_TOKENS } from "../tab/snapshot.ts";
 import { type Piece, toMarkdown, toPieces } from "./pieces.ts";
 import { matchingPieces } from "./sections.ts";

@@ -1,8 +1,8 @@
 // The text of a file that is not a page.
 import { readFile, stat } from "node:fs/promises";
 import { showSize } from "../artifacts/artifacts.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { type Block, PDF_READER } from "../protocol/modules/content.ts";
+import { TillerError } from "../base/errors.ts";
+import { type Block, PDF_READER } from "../contract/page/modules/content.ts";
 import type { Turn } from "../tab/turn.ts";
 
 export const PDF = "application/pdf";

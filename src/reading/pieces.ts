@@ -1,5 +1,5 @@
 // Blocks cut small enough to page and to quote, and put back together as Markdown.
-import type { Block } from "../protocol/modules/content.ts";
+import type { Block } from "../contract/page/modules/content.ts";
 
 const PIECE_LENGTH = 1200;
 /** Ends at a line if it can, else at a word, else anywhere. */

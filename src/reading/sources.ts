@@ -2,8 +2,8 @@
 import { rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { showSize } from "../artifacts/artifacts.ts";
+import { TillerError } from "../base/errors.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { TillerError } from "../protocol/errors.ts";
 import type { Handle } from "../tab/frame.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Operation } from "../tab/operation.ts";

@@ -1,8 +1,8 @@
 // A client of SearXNG's JSON API.
 import { unescape as percentDecode } from "node:querystring";
 import * as z from "zod";
-import { type ErrorCode, TillerError } from "../protocol/errors.ts";
-import { clip, quote, seconds } from "../protocol/text.ts";
+import { type ErrorCode, TillerError } from "../base/errors.ts";
+import { clip, quote, seconds } from "../base/text.ts";
 
 const REQUEST_LIMIT_MS = 20_000;
 /** The API marks no last page, and some engines repeat themselves for ever. */

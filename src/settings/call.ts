@@ -1,5 +1,5 @@
-import type { Control } from "../protocol/control.ts";
-import type { CallMessage } from "../protocol/messages.ts";
+import type { Control } from "../contract/socket/control.ts";
+import type { CallMessage } from "../contract/socket/messages.ts";
 import type { SettingSources } from "./sources.ts";
 
 /** A call with what decides its settings. One daemon serves callers from many projects, so each call says. */

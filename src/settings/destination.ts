@@ -1,7 +1,8 @@
 // Which browser the settings give to a new session.
-import type { Endpoint } from "../protocol/control.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { isFolderProfile, profileOfFolder } from "../protocol/session-record.ts";
+
+import { TillerError } from "../base/errors.ts";
+import { isFolderProfile, profileOfFolder } from "../base/session-record.ts";
+import type { Endpoint } from "../contract/socket/control.ts";
 import type { Settings } from "./schema.ts";
 
 export function endpointOf({

@@ -3,9 +3,9 @@
 import { readFileSync } from "node:fs";
 import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
 import * as z from "zod";
-import { decodeText } from "../protocol/decode.ts";
-import { systemCode, TillerError } from "../protocol/errors.ts";
-import { didYouMean } from "../protocol/suggest.ts";
+import { decodeText } from "../base/decode.ts";
+import { systemCode, TillerError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
 
 type Code = "bad-config" | "file";
 

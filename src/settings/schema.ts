@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { MODES } from "../protocol/messages.ts";
-import { NAME } from "../protocol/session-record.ts";
+import { NAME } from "../base/session-record.ts";
+import { MODES } from "../contract/socket/messages.ts";
 
 const Text = z.string().min(1);
 const Milliseconds = z.int().min(100).max(3_600_000);

@@ -1,7 +1,7 @@
 // Lays the files of settings over each other, and the environment over them.
 
 import { dirname, join, resolve } from "node:path";
-import { type Environment, placeArtifacts } from "../protocol/paths.ts";
+import { type Environment, placeArtifacts } from "../base/paths.ts";
 import { checkJson, parseJsonFile, refuseRepeatedKeys } from "./json-file.ts";
 import { PROTECTIVE_SETTINGS, ROUTE_SETTINGS, type SettingName, Settings } from "./schema.ts";
 import { SETTING_VARIABLES, type SettingSources, type SettingsFile, settingSources, withHome } from "./sources.ts";

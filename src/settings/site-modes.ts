@@ -1,7 +1,7 @@
 // The mode that `switch-mode --remember-site` chose for each host.
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { MODES, type Mode } from "../protocol/messages.ts";
+import { MODES, type Mode } from "../contract/socket/messages.ts";
 import { readJsonFile } from "./json-file.ts";
 import { siteModesFile } from "./sources.ts";
 

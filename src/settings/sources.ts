@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { type Environment, gitWorkTree } from "../protocol/paths.ts";
+import { type Environment, gitWorkTree } from "../base/paths.ts";
 
 export interface SettingsFile {
   path: string;

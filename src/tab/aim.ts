@@ -1,6 +1,6 @@
 // Waits until an element is visible, enabled, still and uncovered, and finds its point on the screen.
-import { TillerError } from "../protocol/errors.ts";
-import type { NodeId, Obstacle, Point, Reach, ReachOptions } from "../protocol/page.ts";
+import { TillerError } from "../base/errors.ts";
+import type { NodeId, Obstacle, Point, Reach, ReachOptions } from "../contract/page/api.ts";
 import type { Frame, Handle } from "./frame.ts";
 import { pressChord } from "./keyboard.ts";
 import { asShown, ELEMENT_PATIENCE_MS, locateNow, notFound } from "./locate.ts";

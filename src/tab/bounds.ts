@@ -1,10 +1,10 @@
 // Keeps a turn to the hosts that its caller may use, wherever the tab, the pointer and the focus go.
 import { rm } from "node:fs/promises";
+import { cancelled, TillerError } from "../base/errors.ts";
+import type { NodeId, Point } from "../contract/page/api.ts";
+import { ACCESS } from "../contract/page/modules/access.ts";
 import type { DocumentDriver, Interceptor, PageDriver } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { cancelled, TillerError } from "../protocol/errors.ts";
-import { ACCESS } from "../protocol/modules/access.ts";
-import type { NodeId, Point } from "../protocol/page.ts";
 import { plainText } from "./lines.ts";
 import type { Tab } from "./tab.ts";
 

@@ -1,7 +1,7 @@
 // Screenshots.
-import { TillerError } from "../protocol/errors.ts";
-import { CONTENT } from "../protocol/modules/content.ts";
-import type { Box, ImageFormat, Point } from "../protocol/page.ts";
+import { TillerError } from "../base/errors.ts";
+import type { Box, ImageFormat, Point } from "../contract/page/api.ts";
+import { CONTENT } from "../contract/page/modules/content.ts";
 import type { Frame, Handle } from "./frame.ts";
 import { itemsOf } from "./item-index.ts";
 import type { Turn } from "./turn.ts";

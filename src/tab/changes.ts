@@ -1,8 +1,8 @@
 // The difference between what a session last saw and what is there now.
 import { isDeepStrictEqual } from "node:util";
 import { diffArrays } from "diff";
-import type { Item } from "../protocol/page.ts";
-import { count, linesWithin } from "../protocol/text.ts";
+import { count, linesWithin } from "../base/text.ts";
+import type { Item } from "../contract/page/api.ts";
 import { itemsOf } from "./item-index.ts";
 import { needsRef, showLine, spellLine, tokensOf } from "./lines.ts";
 import type { Refs } from "./refs.ts";

@@ -1,5 +1,5 @@
 // Sets a checkbox, switch or radio button, and sees that it took.
-import { TillerError } from "../protocol/errors.ts";
+import { TillerError } from "../base/errors.ts";
 import { locate, locateAgain } from "./locate.ts";
 import type { Outcome } from "./observe.ts";
 import { click } from "./pointer.ts";

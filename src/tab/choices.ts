@@ -1,8 +1,8 @@
 // Finds the option that a caller means among those on offer.
-import { TillerError } from "../protocol/errors.ts";
-import type { Choice } from "../protocol/page.ts";
-import { nearest } from "../protocol/suggest.ts";
-import { clip, quote } from "../protocol/text.ts";
+import { TillerError } from "../base/errors.ts";
+import { nearest } from "../base/suggest.ts";
+import { clip, quote } from "../base/text.ts";
+import type { Choice } from "../contract/page/api.ts";
 import type { Handle } from "./frame.ts";
 import type { Turn } from "./turn.ts";
 

@@ -1,6 +1,6 @@
+import { TillerError } from "../base/errors.ts";
+import type { Point } from "../contract/page/api.ts";
 import type { MouseInput } from "../drivers/driver.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Point } from "../protocol/page.ts";
 import { type Aim, aim } from "./aim.ts";
 import { arrive, guarded, sendMouse } from "./pointer.ts";
 import type { Target } from "./target.ts";

@@ -1,7 +1,7 @@
 // Chooses in a dropdown that a page has built itself, by clicking and typing as a person does.
-import { TillerError } from "../protocol/errors.ts";
-import type { Choice } from "../protocol/page.ts";
-import { quote } from "../protocol/text.ts";
+import { TillerError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
+import type { Choice } from "../contract/page/api.ts";
 import { MORE_OPTIONS_MS, matching, noSuchChoice, usable } from "./choices.ts";
 import type { Handle } from "./frame.ts";
 import { pressChord } from "./keyboard.ts";

@@ -1,8 +1,8 @@
 // Replaces a field's text, and reads it back.
-import { type Remedy, TillerError } from "../protocol/errors.ts";
-import { ACCESS } from "../protocol/modules/access.ts";
-import type { Field, NodeId } from "../protocol/page.ts";
-import { clip, count, quote } from "../protocol/text.ts";
+import { type Remedy, TillerError } from "../base/errors.ts";
+import { clip, count, quote } from "../base/text.ts";
+import type { Field, NodeId } from "../contract/page/api.ts";
+import { ACCESS } from "../contract/page/modules/access.ts";
 import { aim } from "./aim.ts";
 import { placeOf } from "./bounds.ts";
 import type { Handle } from "./frame.ts";

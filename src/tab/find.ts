@@ -1,5 +1,5 @@
-import type { Line, Part } from "../protocol/page.ts";
-import { estimateTokens, linesWithin } from "../protocol/text.ts";
+import { estimateTokens, linesWithin } from "../base/text.ts";
+import type { Line, Part } from "../contract/page/api.ts";
 import { itemsOf } from "./item-index.ts";
 import { plainText, roleAndName, showLine } from "./lines.ts";
 import type { Refs } from "./refs.ts";

@@ -1,8 +1,9 @@
 // What a tab does besides changing its text, and the line that says so.
+
+import { clip, count, quote } from "../base/text.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
 import type { NetworkRequest } from "../drivers/capture.ts";
 import type { Dialog } from "../drivers/driver.ts";
-import type { Spell } from "../protocol/spelling.ts";
-import { clip, count, quote } from "../protocol/text.ts";
 
 export type Happening =
   | ({ kind: "dialog"; tab: string } & Dialog)

@@ -1,5 +1,5 @@
 // Finds a document's items by id and by likeness. A small change to its lines is a small change here.
-import type { Item, Line, NodeId } from "../protocol/page.ts";
+import type { Item, Line, NodeId } from "../contract/page/api.ts";
 
 export interface Placed {
   item: Item;

@@ -1,7 +1,8 @@
 // A tab's console messages, requests and other events, from its first byte, in bounded memory.
+
+import { clip } from "../base/text.ts";
 import type { ConsoleMessage, NetworkRequest, StreamMessage } from "../drivers/capture.ts";
 import type { Dialog, PageDriver } from "../drivers/driver.ts";
-import { clip } from "../protocol/text.ts";
 import { type Happening, hasFailed, outcomeOf, relativeUrl } from "./happenings.ts";
 
 const KEPT_ENTRIES = 1000;

@@ -1,7 +1,7 @@
+import { usageError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { count } from "../base/text.ts";
 import type { Key, KeyInput, Modifier } from "../drivers/driver.ts";
-import { usageError } from "../protocol/errors.ts";
-import { didYouMean } from "../protocol/suggest.ts";
-import { count } from "../protocol/text.ts";
 import type { Turn } from "./turn.ts";
 
 /** The key that goes with A for "select all". */

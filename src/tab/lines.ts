@@ -1,6 +1,7 @@
 // How lines and elements are spelled.
-import type { Item, Line } from "../protocol/page.ts";
-import { clip, estimateTokens, quote } from "../protocol/text.ts";
+
+import { clip, estimateTokens, quote } from "../base/text.ts";
+import type { Item, Line } from "../contract/page/api.ts";
 import type { Handle } from "./frame.ts";
 import type { Refs } from "./refs.ts";
 import { isStuck, type ViewLine } from "./view.ts";

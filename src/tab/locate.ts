@@ -1,8 +1,8 @@
 // From a target to the one element that it means.
-import { hasCode, TillerError } from "../protocol/errors.ts";
-import type { Hit, Item, Point, Query } from "../protocol/page.ts";
-import { nearest } from "../protocol/suggest.ts";
-import { clip, count, quote } from "../protocol/text.ts";
+import { hasCode, TillerError } from "../base/errors.ts";
+import { nearest } from "../base/suggest.ts";
+import { clip, count, quote } from "../base/text.ts";
+import type { Hit, Item, Point, Query } from "../contract/page/api.ts";
 import type { Frame, Handle } from "./frame.ts";
 import { itemsOf } from "./item-index.ts";
 import { labelInContext, roleAndName } from "./lines.ts";

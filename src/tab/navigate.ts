@@ -1,5 +1,5 @@
-import { TillerError } from "../protocol/errors.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
+import { TillerError } from "../base/errors.ts";
+import { unlessAborted, within } from "../base/time.ts";
 import { showUrl } from "./happenings.ts";
 import type { Outcome } from "./observe.ts";
 import type { Tab } from "./tab.ts";

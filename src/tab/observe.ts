@@ -1,6 +1,6 @@
 // Runs an action between two looks, and reports what it did.
-import { type ErrorData, hasCode, TillerError } from "../protocol/errors.ts";
-import { quote } from "../protocol/text.ts";
+import { type ErrorData, hasCode, TillerError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
 import { Difference } from "./changes.ts";
 import type { Frame } from "./frame.ts";
 import type { Report } from "./report.ts";

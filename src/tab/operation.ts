@@ -1,5 +1,5 @@
-import { TillerError } from "../protocol/errors.ts";
-import { seconds } from "../protocol/text.ts";
+import { TillerError } from "../base/errors.ts";
+import { seconds } from "../base/text.ts";
 
 const DEFAULT_LIMIT_MS = 8000;
 /** After the limit, waits give up and there is this long to say why, before the call is cut off. */

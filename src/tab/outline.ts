@@ -1,6 +1,7 @@
 // A table of contents for the part of a page that a snapshot leaves out.
-import type { Item } from "../protocol/page.ts";
-import { count } from "../protocol/text.ts";
+
+import { count } from "../base/text.ts";
+import type { Item } from "../contract/page/api.ts";
 import { roleAndName } from "./lines.ts";
 import type { Refs } from "./refs.ts";
 import type { ViewLine } from "./view.ts";

@@ -1,7 +1,7 @@
+import { Emitter } from "../base/emitter.ts";
+import { TillerError } from "../base/errors.ts";
+import type { Point, Press, ReachOptions } from "../contract/page/api.ts";
 import type { Modifier, MouseButton, MouseInput } from "../drivers/driver.ts";
-import { Emitter } from "../protocol/emitter.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Point, Press, ReachOptions } from "../protocol/page.ts";
 import { type Aim, aim } from "./aim.ts";
 import type { Handle } from "./frame.ts";
 import type { Tab } from "./tab.ts";

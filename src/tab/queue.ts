@@ -1,7 +1,7 @@
 // Commands take turns at a tab.
-import { TillerError } from "../protocol/errors.ts";
-import { seconds } from "../protocol/text.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
+import { TillerError } from "../base/errors.ts";
+import { seconds } from "../base/text.ts";
+import { unlessAborted, within } from "../base/time.ts";
 import { Operation } from "./operation.ts";
 import type { Tab } from "./tab.ts";
 import { Turn } from "./turn.ts";

@@ -1,5 +1,5 @@
 // A session's refs: which element each one means, and how that element looked when the session last saw it.
-import type { Item, NodeId } from "../protocol/page.ts";
+import type { Item, NodeId } from "../contract/page/api.ts";
 import type { Frame, Handle } from "./frame.ts";
 import type { Placed } from "./item-index.ts";
 

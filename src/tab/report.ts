@@ -1,5 +1,5 @@
-import type { ErrorData } from "../protocol/errors.ts";
-import type { Spell } from "../protocol/spelling.ts";
+import type { ErrorData } from "../base/errors.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
 import { type Changes, Difference } from "./changes.ts";
 import { describeHappening, type Happening } from "./happenings.ts";
 import { type Heading, headingOf, renderHeading, renderSnapshot, type Snapshot } from "./snapshot.ts";

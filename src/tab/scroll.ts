@@ -1,4 +1,4 @@
-import type { Direction, NodeId, ScrollPosition } from "../protocol/page.ts";
+import type { Direction, NodeId, ScrollPosition } from "../contract/page/api.ts";
 import type { Frame } from "./frame.ts";
 import { asShown, locate } from "./locate.ts";
 import type { Outcome } from "./observe.ts";

@@ -1,7 +1,7 @@
 // Fills a field that the page has split into parts, each of which takes only keys.
-import { TillerError, usageError } from "../protocol/errors.ts";
-import type { NodeId } from "../protocol/page.ts";
-import { quote } from "../protocol/text.ts";
+import { TillerError, usageError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
+import type { NodeId } from "../contract/page/api.ts";
 import type { Frame, Handle } from "./frame.ts";
 import { typeText } from "./keyboard.ts";
 import type { Turn } from "./turn.ts";

@@ -1,7 +1,7 @@
 // Chooses in a native select, and hands any other dropdown on.
-import { TillerError } from "../protocol/errors.ts";
-import type { Choice } from "../protocol/page.ts";
-import { quote } from "../protocol/text.ts";
+import { TillerError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
+import type { Choice } from "../contract/page/api.ts";
 import { aim } from "./aim.ts";
 import { MORE_OPTIONS_MS, matching, noSuchChoice, usable } from "./choices.ts";
 import { selectCustom } from "./dropdown.ts";

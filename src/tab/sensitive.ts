@@ -1,5 +1,5 @@
 // Knows a card number or a one-time code where the field's markup does not say that it is one.
-import type { Item } from "../protocol/page.ts";
+import type { Item } from "../contract/page/api.ts";
 import type { Turn } from "./turn.ts";
 
 const CODE_LABEL =

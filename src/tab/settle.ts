@@ -1,5 +1,5 @@
 // Waits for what an action started: navigation, requests, animations and changes to the DOM.
-import type { Stir } from "../protocol/page.ts";
+import type { Stir } from "../contract/page/api.ts";
 import type { Turn } from "./turn.ts";
 
 const NETWORK_CAP_MS = 3000;

@@ -1,6 +1,6 @@
 // Moves a slider that a page draws itself. Many tell their application of a value only after a key or a drag.
-import { TillerError, usageError } from "../protocol/errors.ts";
-import type { Field } from "../protocol/page.ts";
+import { TillerError, usageError } from "../base/errors.ts";
+import type { Field } from "../contract/page/api.ts";
 import type { Handle } from "./frame.ts";
 import { parseChord } from "./keyboard.ts";
 import type { Turn } from "./turn.ts";

@@ -1,8 +1,8 @@
 // Chooses which lines of a page to show within the budget.
-import { usageError } from "../protocol/errors.ts";
-import type { Item } from "../protocol/page.ts";
-import type { Spell } from "../protocol/spelling.ts";
-import { clip, count, linesWithin, pageStarts, quote } from "../protocol/text.ts";
+import { usageError } from "../base/errors.ts";
+import { clip, count, linesWithin, pageStarts, quote } from "../base/text.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
+import type { Item } from "../contract/page/api.ts";
 import { type Frame, frameIdOf, type Handle } from "./frame.ts";
 import { showUrl } from "./happenings.ts";
 import { itemsOf } from "./item-index.ts";

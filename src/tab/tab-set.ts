@@ -1,6 +1,7 @@
 // The tabs that one session has opened or taken, and those that it could take.
+
+import { TillerError } from "../base/errors.ts";
 import type { ListedTab, PageDriver } from "../drivers/driver.ts";
-import { TillerError } from "../protocol/errors.ts";
 import type { Happening } from "./happenings.ts";
 import { Tab, type TabServices } from "./tab.ts";
 

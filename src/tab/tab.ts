@@ -1,8 +1,8 @@
+import { Emitter } from "../base/emitter.ts";
+import { TillerError } from "../base/errors.ts";
+import type { Point, Secrets } from "../contract/page/api.ts";
 import type { Dialog, PageDriver, PageEvents } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { Emitter } from "../protocol/emitter.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Point, Secrets } from "../protocol/page.ts";
 import { Activity } from "./activity.ts";
 import { admitDownload, type Bounds, bounded, type Gate } from "./bounds.ts";
 import { Censor } from "./censor.ts";

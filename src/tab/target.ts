@@ -1,6 +1,6 @@
 // The ways to name an element.
-import { usageError } from "../protocol/errors.ts";
-import type { Point, Query } from "../protocol/page.ts";
+import { usageError } from "../base/errors.ts";
+import type { Point, Query } from "../contract/page/api.ts";
 
 export type Target =
   { by: "ref"; ref: string } | { by: "role"; role: string; name: string } | { by: "point"; point: Point } | Query;

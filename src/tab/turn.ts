@@ -1,7 +1,7 @@
+import { hasCode, TillerError } from "../base/errors.ts";
+import { unlessAborted, within } from "../base/time.ts";
+import type { Aftermath, PageApi, Stir } from "../contract/page/api.ts";
 import { DocumentGone, type PageMethod, type PageResult } from "../drivers/driver.ts";
-import { hasCode, TillerError } from "../protocol/errors.ts";
-import type { Aftermath, PageApi, Stir } from "../protocol/page.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
 import { Bounds } from "./bounds.ts";
 import type { Frame, Handle } from "./frame.ts";
 import { showUrl } from "./happenings.ts";

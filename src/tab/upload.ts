@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { TillerError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
 import type { PageEvents } from "../drivers/driver.ts";
-import { TillerError } from "../protocol/errors.ts";
-import { quote } from "../protocol/text.ts";
 import { placeOf } from "./bounds.ts";
 import type { Handle } from "./frame.ts";
 import { locate } from "./locate.ts";

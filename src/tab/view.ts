@@ -1,8 +1,9 @@
 // The lines of a whole tab, with each frame's lines in their place.
+
+import { hasCode } from "../base/errors.ts";
+import { within } from "../base/time.ts";
+import type { Aftermath, Extent, Line, NodeId } from "../contract/page/api.ts";
 import { type DocumentDriver, DocumentGone, type PageDriver } from "../drivers/driver.ts";
-import { hasCode } from "../protocol/errors.ts";
-import type { Aftermath, Extent, Line, NodeId } from "../protocol/page.ts";
-import { within } from "../protocol/time.ts";
 import type { Bounds } from "./bounds.ts";
 import { Frame, frameIdOf, type Handle } from "./frame.ts";
 

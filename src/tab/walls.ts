@@ -1,8 +1,9 @@
 // Tells a login wall or a bot challenge from what a step has already learned, so it costs no call to the page.
+
+import { isLoopback } from "../base/loopback.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
+import type { Mode } from "../contract/socket/messages.ts";
 import type { NetworkRequest } from "../drivers/capture.ts";
-import { isLoopback } from "../protocol/loopback.ts";
-import type { Mode } from "../protocol/messages.ts";
-import type { Spell } from "../protocol/spelling.ts";
 import { itemsOf } from "./item-index.ts";
 import { plainText } from "./lines.ts";
 import type { Tab } from "./tab.ts";

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { rename, rm } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { promisify } from "node:util";
-import { TillerError } from "../protocol/errors.ts";
-import { clip } from "../protocol/text.ts";
+import { TillerError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
 import type { Size } from "./pointer-layer.ts";
 
 export const VIDEO_FORMATS = ["mp4", "webm", "gif"] as const;

@@ -1,5 +1,5 @@
 // The pointer and its clicks as a transparent picture for ffmpeg to lay over the page, so that the page is not touched.
-import type { Point } from "../protocol/page.ts";
+import type { Point } from "../contract/page/api.ts";
 import type { PointerState } from "./pointer-track.ts";
 
 export interface Size {

@@ -1,5 +1,5 @@
 // Where the pointer is drawn at each moment. An agent's pointer jumps, and the eye needs to see it travel.
-import type { Point } from "../protocol/page.ts";
+import type { Point } from "../contract/page/api.ts";
 
 /** The pointer sets off this long before it is due, so a video has to run at least this far behind. */
 export const GLIDE_MS = 300;

@@ -1,7 +1,7 @@
 // Each session's video, from its start until it is stopped.
 import { showSize } from "../artifacts/artifacts.ts";
-import { asTillerError } from "../protocol/errors.ts";
-import { quote } from "../protocol/text.ts";
+import { asTillerError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Recording, Video } from "./recording.ts";
 

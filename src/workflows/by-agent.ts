@@ -1,9 +1,9 @@
 // A command as a step: its refs and selectors give way to descriptions of what they meant.
 import { isAbsolute, relative, resolve } from "node:path";
-import { hasCode } from "../protocol/errors.ts";
-import type { Caller } from "../protocol/messages.ts";
-import { type Sighting, WORKFLOW } from "../protocol/modules/workflow.ts";
-import type { Point } from "../protocol/page.ts";
+import { hasCode } from "../base/errors.ts";
+import type { Point } from "../contract/page/api.ts";
+import { type Sighting, WORKFLOW } from "../contract/page/modules/workflow.ts";
+import type { Caller } from "../contract/socket/messages.ts";
 import { parseTarget, spellTarget, type Target } from "../tab/target.ts";
 import { type Turn, unlessGone } from "../tab/turn.ts";
 import { noteChoice } from "./compose.ts";

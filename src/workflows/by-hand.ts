@@ -1,6 +1,7 @@
 // What a person does in a tab, as steps. Many gestures make one step: each key of a word, both clicks of a double.
+
+import type { Heard } from "../contract/page/modules/workflow.ts";
 import type { Listener } from "../drivers/recorder.ts";
-import type { Heard } from "../protocol/modules/workflow.ts";
 import { isOutside } from "../tab/bounds.ts";
 import type { Tab } from "../tab/tab.ts";
 import { noteChoice } from "./compose.ts";

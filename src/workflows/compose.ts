@@ -1,6 +1,7 @@
 // Makes a workflow from recorded steps: passwords become named secrets, and other values parameters.
+
+import type { Locator, Sighting } from "../contract/page/modules/workflow.ts";
 import { mapStrings } from "../policy/secrets.ts";
-import type { Locator, Sighting } from "../protocol/modules/workflow.ts";
 import { LOCATOR_KEYS, type Step, type Workflow } from "./format.ts";
 
 /** A shorter value turns up in a page's texts by chance. */

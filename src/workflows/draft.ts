@@ -4,8 +4,8 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { makePrivateFolder, shortHash } from "../protocol/paths.ts";
-import { isRunning } from "../protocol/processes.ts";
+import { makePrivateFolder, shortHash } from "../base/paths.ts";
+import { isRunning } from "../base/processes.ts";
 import { readJsonFile } from "../settings/json-file.ts";
 import { WorkflowSchema } from "./format.ts";
 

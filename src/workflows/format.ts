@@ -1,7 +1,7 @@
 // The workflow file.
 import * as z from "zod";
-import type { Locator } from "../protocol/modules/workflow.ts";
-import { clip, quote } from "../protocol/text.ts";
+import { clip, quote } from "../base/text.ts";
+import type { Locator } from "../contract/page/modules/workflow.ts";
 import { roleAndName } from "../tab/lines.ts";
 
 export const MAX_STEPS = 5000;

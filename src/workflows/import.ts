@@ -1,9 +1,9 @@
 // Reads the JSON of Chrome DevTools' Recorder.
 import * as z from "zod";
+import { TillerError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
+import type { Locator } from "../contract/page/modules/workflow.ts";
 import { Secrets } from "../policy/secrets.ts";
-import { TillerError } from "../protocol/errors.ts";
-import type { Locator } from "../protocol/modules/workflow.ts";
-import { quote } from "../protocol/text.ts";
 import { compose, type Taken } from "./compose.ts";
 import { CUSTOM_STEP } from "./export/recorder.ts";
 import { addressPattern, BROWSERS_OWN, MAX_STEPS, Selectors, type Step, StepSchema, type Workflow } from "./format.ts";

@@ -1,8 +1,9 @@
 // `{{name}}` in a step stands for the parameter of that name.
+
+import { usageError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { quote } from "../base/text.ts";
 import { mapStrings } from "../policy/secrets.ts";
-import { usageError } from "../protocol/errors.ts";
-import { didYouMean } from "../protocol/suggest.ts";
-import { quote } from "../protocol/text.ts";
 import type { Step, Workflow } from "./format.ts";
 
 export type Values = Map<string, string>;

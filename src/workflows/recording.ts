@@ -1,8 +1,9 @@
 // One session's running recording: its steps in order, whoever did them, and what each brought about.
+
+import { within } from "../base/time.ts";
+import { type Scene, WORKFLOW } from "../contract/page/modules/workflow.ts";
 import { supported } from "../drivers/driver.ts";
 import { MASK } from "../policy/redact.ts";
-import { type Scene, WORKFLOW } from "../protocol/modules/workflow.ts";
-import { within } from "../protocol/time.ts";
 import { concealIfSecret } from "../tab/sensitive.ts";
 import type { Tab, TabServices } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";

@@ -1,9 +1,9 @@
 // Runs a workflow's steps as commands, each through policy like any other.
 import { resolve as resolvePath } from "node:path";
+import { hasCode, TillerError } from "../base/errors.ts";
+import { unlessAborted, within } from "../base/time.ts";
+import type { Answer, Caller } from "../contract/socket/messages.ts";
 import { untilHandedBack } from "../policy/held-sessions.ts";
-import { hasCode, TillerError } from "../protocol/errors.ts";
-import type { Answer, Caller } from "../protocol/messages.ts";
-import { unlessAborted, within } from "../protocol/time.ts";
 import { ELEMENT_PATIENCE_MS } from "../tab/locate.ts";
 import type { Operation } from "../tab/operation.ts";
 import { takingTimedTurn } from "../tab/queue.ts";

@@ -1,8 +1,8 @@
 // Looking at the page on a replay's behalf: finding a step's elements, and checking what it brought about.
-import { hasCode, TillerError } from "../protocol/errors.ts";
-import { fitsPattern } from "../protocol/modules/pattern.ts";
-import { type Found, type Latitude, type Locator, WORKFLOW } from "../protocol/modules/workflow.ts";
-import { clip, count, quote } from "../protocol/text.ts";
+import { hasCode, TillerError } from "../base/errors.ts";
+import { clip, count, quote } from "../base/text.ts";
+import { fitsPattern } from "../contract/page/modules/pattern.ts";
+import { type Found, type Latitude, type Locator, WORKFLOW } from "../contract/page/modules/workflow.ts";
 import type { Frame, Handle } from "../tab/frame.ts";
 import { showUrl } from "../tab/happenings.ts";
 import { labelInContext } from "../tab/lines.ts";

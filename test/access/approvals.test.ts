@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync, truncateSync } from "node
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as think } from "node:timers/promises";
-import { shellWord } from "../../src/protocol/spelling.ts";
+import { shellWord } from "../../src/contract/catalogue/spelling.ts";
 import { eventually } from "../support/page.ts";
 import { BIN, PRODUCT_NODE } from "../support/sandbox.ts";
 import { serve } from "../support/site.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { shortHash } from "../../src/protocol/paths.ts";
+import { shortHash } from "../../src/base/paths.ts";
 import { eventually } from "../support/eventually.ts";
 import { openPage } from "../support/page.ts";
 import { sandboxFor } from "../support/sandbox.ts";

@@ -3,8 +3,8 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Emitter } from "../../src/base/emitter.ts";
 import { watchDownloads } from "../../src/drivers/cdp/downloads.ts";
-import { Emitter } from "../../src/protocol/emitter.ts";
 
 // A real browser does this only now and then, so its events are played here.
 test("a download that is cancelled after it got its final name leaves no file", async (t) => {

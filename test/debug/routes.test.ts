@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
-import { fitsPattern } from "../../src/protocol/modules/pattern.ts";
+import { fitsPattern } from "../../src/contract/page/modules/pattern.ts";
 import { eventually, inPersonsBrowser, openPage } from "../support/page.ts";
 
 const fetchText = (url: string, options = "{}") =>

@@ -5,9 +5,9 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { connectedProfiles } from "../../src/base/chrome-profiles.ts";
 import { CdpConnection } from "../../src/drivers/cdp/connection.ts";
 import { pipeTransport } from "../../src/drivers/cdp/transport.ts";
-import { connectedProfiles } from "../../src/protocol/chrome-profiles.ts";
 import { eventually } from "../support/eventually.ts";
 
 const DIST = join(import.meta.dirname, "../../dist");

@@ -8,7 +8,7 @@ import * as fc from "fast-check";
 import { unzipSync } from "fflate";
 import { registrationsFor } from "../../src/browsers/native-host.ts";
 import { framesOf, nativeReader } from "../../src/drivers/extension/native.ts";
-import { reachOf } from "../../src/protocol/relayed.ts";
+import { reachOf } from "../../src/drivers/extension/relayed-methods.ts";
 import { PRODUCT_NODE, sandboxFor } from "../support/sandbox.ts";
 
 const MANIFEST = "NativeMessagingHosts/dev.tiller.host.json";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { shellWord } from "../../src/protocol/spelling.ts";
+import { shellWord } from "../../src/contract/catalogue/spelling.ts";
 import { skipWithoutGitea, startGitea } from "../apps/gitea.ts";
 import { eventually } from "../support/eventually.ts";
 import { refIn, startJob } from "../support/job.ts";

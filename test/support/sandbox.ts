@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connect } from "../../dist/library.js";
 import { findBrowser, findKind } from "../../src/browsers/find.ts";
-import { shellWord } from "../../src/protocol/spelling.ts";
+import { shellWord } from "../../src/contract/catalogue/spelling.ts";
 
 export const BIN = join(import.meta.dirname, "../../dist/tiller.cjs");
 /** The oldest Node that the machine has runs the product, whatever runs the tests. */

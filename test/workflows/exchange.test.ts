@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { createRunner, PuppeteerRunnerExtension, parse } from "@puppeteer/replay";
 import * as fc from "fast-check";
 import puppeteer from "puppeteer-core";
-import { fitsPattern } from "../../src/protocol/modules/pattern.ts";
+import { fitsPattern } from "../../src/contract/page/modules/pattern.ts";
 import { Code } from "../../src/workflows/export/code.ts";
 import { withValues } from "../../src/workflows/parameters.ts";
 import { AWKWARD, project, SHOP, siteWith } from "./support.ts";

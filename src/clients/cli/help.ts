@@ -5,7 +5,7 @@ import {
   firstSentence,
   flagOf,
   type Schema,
-} from "../../protocol/catalogue.ts";
+} from "../../contract/catalogue/catalogue.ts";
 import { GLOBAL_OPTIONS } from "./parse.ts";
 
 export function usageOf({ name, positionals, input }: CommandEntry): string {

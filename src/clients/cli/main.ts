@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { thisBuild } from "../../protocol/build.ts";
-import { decodeText } from "../../protocol/decode.ts";
-import { asTillerError } from "../../protocol/errors.ts";
-import { type ApprovalRequest, failure } from "../../protocol/messages.ts";
-import { speller } from "../../protocol/spelling.ts";
+import { decodeText } from "../../base/decode.ts";
+import { asTillerError } from "../../base/errors.ts";
+import { thisBuild } from "../../contract/catalogue/build.ts";
+import { speller } from "../../contract/catalogue/spelling.ts";
+import { type ApprovalRequest, failure } from "../../contract/socket/messages.ts";
 import { Client } from "../client.ts";
 import { commandHelp, overview } from "./help.ts";
 import { isTerminal, print, printAnswer, STDERR, STDIN, STDOUT } from "./output.ts";

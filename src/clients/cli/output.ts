@@ -1,8 +1,8 @@
 import { fstatSync, writeSync } from "node:fs";
-import { systemCode } from "../../protocol/errors.ts";
-import type { Answer } from "../../protocol/messages.ts";
-import { type Spell, spellError } from "../../protocol/spelling.ts";
-import { harmless } from "../../protocol/text.ts";
+import { systemCode } from "../../base/errors.ts";
+import { harmless } from "../../base/text.ts";
+import { type Spell, spellError } from "../../contract/catalogue/spelling.ts";
+import type { Answer } from "../../contract/socket/messages.ts";
 
 export const STDIN = 0;
 export const STDOUT = 1;

@@ -1,7 +1,14 @@
 // From words on a command line to a command and its input, by the catalogue.
-import { type Catalogue, COMMON_INPUT, type CommandEntry, flagOf, type Schema } from "../../protocol/catalogue.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
+
+import { usageError } from "../../base/errors.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import {
+  type Catalogue,
+  COMMON_INPUT,
+  type CommandEntry,
+  flagOf,
+  type Schema,
+} from "../../contract/catalogue/catalogue.ts";
 
 export const GLOBAL_OPTIONS = {
   session: { type: "string", description: "A named session, with a profile of that name." },

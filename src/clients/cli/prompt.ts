@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
-import type { Approval, ApprovalRequest } from "../../protocol/messages.ts";
-import { harmless } from "../../protocol/text.ts";
+import { harmless } from "../../base/text.ts";
+import type { Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
 
 const ANSWERS: Record<string, Approval> = {
   o: "once",

@@ -1,5 +1,5 @@
 // The command reference, as Markdown.
-import { type Catalogue, COMMON_INPUT, type CommandEntry } from "../../protocol/catalogue.ts";
+import { type Catalogue, COMMON_INPUT, type CommandEntry } from "../../contract/catalogue/catalogue.ts";
 import { argumentsOf, rowsOf, usageOf } from "./help.ts";
 import { GLOBAL_OPTIONS } from "./parse.ts";
 

@@ -1,7 +1,7 @@
 // A batch as people write it: a command an argument, a command a line, or JSON.
 import { split } from "shlex";
-import type { Catalogue } from "../../protocol/catalogue.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
+import { TillerError, usageError } from "../../base/errors.ts";
+import type { Catalogue } from "../../contract/catalogue/catalogue.ts";
 import { parseWords } from "./parse.ts";
 
 /** Captures a mark that a person did not mean as a shell reads it, and passes over what is quoted or escaped. */

@@ -1,6 +1,6 @@
 // `import { connect } from "pi-tiller"`
-import { TillerError } from "../../protocol/errors.ts";
-import type { Mode, Success } from "../../protocol/messages.ts";
+import { TillerError } from "../../base/errors.ts";
+import type { Mode, Success } from "../../contract/socket/messages.ts";
 import { type CallOptions, Client, type ClientOptions } from "../client.ts";
 import type { commands } from "./commands.ts";
 

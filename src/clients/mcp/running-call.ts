@@ -7,7 +7,7 @@ import {
   inputRequired,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Approval, ApprovalRequest } from "../../protocol/messages.ts";
+import type { Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
 import type { CallOptions } from "../client.ts";
 import { questionOf } from "../tools/approval.ts";
 

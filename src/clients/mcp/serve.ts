@@ -21,10 +21,10 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { thisBuild } from "../../protocol/build.ts";
-import { asTillerError } from "../../protocol/errors.ts";
-import { localPathOf } from "../../protocol/file-url.ts";
-import { type Failure, failure } from "../../protocol/messages.ts";
+import { asTillerError } from "../../base/errors.ts";
+import { localPathOf } from "../../base/file-url.ts";
+import { thisBuild } from "../../contract/catalogue/build.ts";
+import { type Failure, failure } from "../../contract/socket/messages.ts";
 import { type CallOptions, Client } from "../client.ts";
 import { PI_EXTENSION_MARK } from "../pi/mark.ts";
 import type { RouteOptions } from "../route.ts";

@@ -1,11 +1,11 @@
 // The browser tools of one Pi session.
 
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
-import { entryOf, thisBuild } from "../../protocol/build.ts";
-import { cancelled } from "../../protocol/errors.ts";
-import type { Approval, ApprovalRequest } from "../../protocol/messages.ts";
-import { linesWithin } from "../../protocol/text.ts";
-import { unlessAborted } from "../../protocol/time.ts";
+import { cancelled } from "../../base/errors.ts";
+import { linesWithin } from "../../base/text.ts";
+import { unlessAborted } from "../../base/time.ts";
+import { entryOf, thisBuild } from "../../contract/catalogue/build.ts";
+import type { Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
 import { Client } from "../client.ts";
 import { piSession } from "../route.ts";
 import { questionOf } from "../tools/approval.ts";

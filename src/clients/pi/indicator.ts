@@ -1,9 +1,9 @@
 // The count of open sessions above Pi's editor, and a recording in its footer.
 
-import type { SessionSummary } from "../../protocol/messages.ts";
-import { tillerHome } from "../../protocol/paths.ts";
-import { listedDaemons } from "../../protocol/processes.ts";
-import { count } from "../../protocol/text.ts";
+import { tillerHome } from "../../base/paths.ts";
+import { listedDaemons } from "../../base/processes.ts";
+import { count } from "../../base/text.ts";
+import type { SessionSummary } from "../../contract/socket/messages.ts";
 import type { Client } from "../client.ts";
 import type { Context } from "./host.ts";
 

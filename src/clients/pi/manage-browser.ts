@@ -1,9 +1,10 @@
 // /browser
+
+import { readSessionRecord } from "../../base/session-record.ts";
+import { clip, count } from "../../base/text.ts";
+import { endpointKindOfDaemon } from "../../contract/socket/control.ts";
+import type { SessionSummary } from "../../contract/socket/messages.ts";
 import { describeGrant, type Grants } from "../../policy/grants.ts";
-import { endpointKindOfDaemon } from "../../protocol/control.ts";
-import type { SessionSummary } from "../../protocol/messages.ts";
-import { readSessionRecord } from "../../protocol/session-record.ts";
-import { clip, count } from "../../protocol/text.ts";
 import type { Item, Menu } from "./menu.ts";
 
 const KINDS = {

@@ -1,5 +1,5 @@
 // /workflows
-import { count } from "../../protocol/text.ts";
+import { count } from "../../base/text.ts";
 import type { WorkflowStatus } from "./indicator.ts";
 import type { Item, Menu } from "./menu.ts";
 

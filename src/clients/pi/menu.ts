@@ -1,6 +1,7 @@
 // What /browser and /workflows are made of: lists, questions, and commands that a person runs.
-import type { Approval, ApprovalRequest, Mode } from "../../protocol/messages.ts";
-import { harmless } from "../../protocol/text.ts";
+
+import { harmless } from "../../base/text.ts";
+import type { Approval, ApprovalRequest, Mode } from "../../contract/socket/messages.ts";
 import { Client } from "../client.ts";
 import { questionOf } from "../tools/approval.ts";
 import type { Context } from "./host.ts";

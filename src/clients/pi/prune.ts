@@ -1,6 +1,6 @@
 // Takes superseded snapshots and screenshots out of a request. Any edit spoils the provider's cache from that message
 // on, so they go in rare batches. What goes depends only on the messages before, so each request repeats the same edits.
-import { estimateTokens } from "../../protocol/text.ts";
+import { estimateTokens } from "../../base/text.ts";
 import type { Message } from "./host.ts";
 
 const BATCH_TOKENS = 20_000;

@@ -1,5 +1,5 @@
 // A tool's row in Pi's terminal: one line for the call, and a few for the answer until it is expanded.
-import { count, harmless } from "../../protocol/text.ts";
+import { count, harmless } from "../../base/text.ts";
 import type { Input } from "../tools/definitions.ts";
 import type { Component, PiTool } from "./host.ts";
 

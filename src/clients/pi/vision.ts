@@ -1,7 +1,8 @@
 // analyze-screenshot: a vision model looks at what has no refs, such as a canvas, and gives points to click.
-import type { Image } from "../../protocol/messages.ts";
-import { spellError } from "../../protocol/spelling.ts";
-import { clip, harmless, quote } from "../../protocol/text.ts";
+
+import { clip, harmless, quote } from "../../base/text.ts";
+import { spellError } from "../../contract/catalogue/spelling.ts";
+import type { Image } from "../../contract/socket/messages.ts";
 import type { Client } from "../client.ts";
 import type { PiTool } from "./host.ts";
 

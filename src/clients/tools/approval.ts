@@ -1,6 +1,7 @@
 // How a request for approval is put to a person in a dialog.
-import type { Approval, ApprovalRequest } from "../../protocol/messages.ts";
-import { harmless } from "../../protocol/text.ts";
+
+import { harmless } from "../../base/text.ts";
+import type { Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
 
 const LABELS: Record<Approval, string> = {
   no: "No",

@@ -1,4 +1,7 @@
 // The tools that models get, over MCP and in Pi, derived from the catalogue.
+
+import { usageError } from "../../base/errors.ts";
+import { didYouMean } from "../../base/suggest.ts";
 import {
   type Catalogue,
   COMMON_INPUT,
@@ -6,10 +9,8 @@ import {
   isForTerminal,
   type Schema,
   signatureOf,
-} from "../../protocol/catalogue.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
-import { DIRECT_TOOLS, isStep } from "../../protocol/tool-names.ts";
+} from "../../contract/catalogue/catalogue.ts";
+import { DIRECT_TOOLS, isStep } from "../../contract/catalogue/tool-names.ts";
 
 export type Input = Record<string, unknown>;
 

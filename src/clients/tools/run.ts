@@ -1,7 +1,7 @@
 // From a tool call to what the model is shown.
-import { asTillerError } from "../../protocol/errors.ts";
-import { type Answer, failure, type Image } from "../../protocol/messages.ts";
-import { spellError } from "../../protocol/spelling.ts";
+import { asTillerError } from "../../base/errors.ts";
+import { spellError } from "../../contract/catalogue/spelling.ts";
+import { type Answer, failure, type Image } from "../../contract/socket/messages.ts";
 import type { CallOptions, Client } from "../client.ts";
 import type { Input, Invocation, Tool } from "./definitions.ts";
 

@@ -1,5 +1,5 @@
-import { hasCode } from "../../protocol/errors.ts";
-import { type Environment, tillerHome } from "../../protocol/paths.ts";
+import { hasCode } from "../../base/errors.ts";
+import { type Environment, tillerHome } from "../../base/paths.ts";
 import { settingSources } from "../../settings/sources.ts";
 
 /** The settings that decide which tools there are. A bad file must not cost them all: the first call reports it. */

@@ -1,9 +1,9 @@
 // Keeps a link to every daemon that is running, and starts none.
 
-import { Link } from "../../protocol/link.ts";
-import { socketPath } from "../../protocol/paths.ts";
-import { listedDaemons } from "../../protocol/processes.ts";
-import type { FromViewer, ToViewer } from "../../protocol/watching.ts";
+import { socketPath } from "../../base/paths.ts";
+import { listedDaemons } from "../../base/processes.ts";
+import { Link } from "../../contract/socket/link.ts";
+import type { FromViewer, ToViewer } from "../../contract/socket/watching.ts";
 
 export const VIEW_PREFIX = "view+";
 

@@ -1,9 +1,9 @@
 // The live view's process. It writes its link, and ends soon after its page has gone.
 import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { encodeMessage, messageReader } from "../../protocol/framing.ts";
-import type { ClientMessage } from "../../protocol/messages.ts";
-import { makePrivateFolder, pidFile, runFolder, socketPath, tillerHome } from "../../protocol/paths.ts";
+import { makePrivateFolder, pidFile, runFolder, socketPath, tillerHome } from "../../base/paths.ts";
+import { encodeMessage, messageReader } from "../../contract/socket/framing.ts";
+import type { ClientMessage } from "../../contract/socket/messages.ts";
 import { VIEW_PREFIX } from "./daemons.ts";
 import { serveView } from "./server.ts";
 import { Visit } from "./visit.ts";

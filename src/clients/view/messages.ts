@@ -1,6 +1,6 @@
 // What the view's page and its server say to each other.
-import type { ApprovalRequest } from "../../protocol/messages.ts";
-import type { FromViewer, ToViewer } from "../../protocol/watching.ts";
+import type { ApprovalRequest } from "../../contract/socket/messages.ts";
+import type { FromViewer, ToViewer } from "../../contract/socket/watching.ts";
 
 export interface ShownGrant {
   agent: string;

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type WebSocket, WebSocketServer } from "ws";
-import { builtFile } from "../../protocol/build.ts";
+import { builtFile } from "../../contract/catalogue/build.ts";
 import type { ToPage } from "./messages.ts";
 
 const ENTRY_WAIT_MS = 10_000;

@@ -1,10 +1,10 @@
 // One page that has been let in: it passes messages between that page and the daemons, and edits grants for it.
 import type { WebSocket } from "ws";
+import { asTillerError } from "../../base/errors.ts";
+import { within } from "../../base/time.ts";
+import type { Approval } from "../../contract/socket/messages.ts";
+import type { ToViewer } from "../../contract/socket/watching.ts";
 import { readGrants } from "../../policy/grants.ts";
-import { asTillerError } from "../../protocol/errors.ts";
-import type { Approval } from "../../protocol/messages.ts";
-import { within } from "../../protocol/time.ts";
-import type { ToViewer } from "../../protocol/watching.ts";
 import { Client } from "../client.ts";
 import { Daemons } from "./daemons.ts";
 import type { FromPage, ToPage } from "./messages.ts";

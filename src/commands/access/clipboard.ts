@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { count, quote } from "../../base/text.ts";
+import { ACCESS, type AccessApi } from "../../contract/page/modules/access.ts";
 import type { Remote } from "../../drivers/driver.ts";
 import { OWN_ORIGIN } from "../../policy/cage.ts";
 import type { Need } from "../../policy/permissions.ts";
-import { ACCESS, type AccessApi } from "../../protocol/modules/access.ts";
-import { count, quote } from "../../protocol/text.ts";
 import { pageCommand, type SessionContext } from "../define.ts";
 
 const need = (purpose: string) => (): Need => ({ tier: "full", reaches: "clipboard", purpose, anyTab: true });

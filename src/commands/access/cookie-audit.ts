@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { usageError } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
 import type { Cookie } from "../../drivers/site-data.ts";
 import { webOrigin } from "../../policy/hosts.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { count } from "../../protocol/text.ts";
 import { reload } from "../../tab/navigate.ts";
 import { observe } from "../../tab/observe.ts";
 import { type PageContext, pageCommand } from "../define.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { TillerError, usageError } from "../../base/errors.ts";
+import { count, quote } from "../../base/text.ts";
+import type { Caller } from "../../contract/socket/messages.ts";
 import type { Cookie } from "../../drivers/site-data.ts";
 import { webOrigin } from "../../policy/hosts.ts";
 import type { Need } from "../../policy/permissions.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
-import type { Caller } from "../../protocol/messages.ts";
-import { count, quote } from "../../protocol/text.ts";
 import { type PageContext, pageCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { cookiesOfSite, goesTo, siteDataOf, toWebUrl } from "./shared.ts";

@@ -1,6 +1,6 @@
+import { TillerError } from "../../base/errors.ts";
+import { isLoopback, isUnderLocalhost, lookupAsBrowser } from "../../base/loopback.ts";
 import { planProxy } from "../../browsers/plan.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import { isLoopback, isUnderLocalhost, lookupAsBrowser } from "../../protocol/loopback.ts";
 import type { Settings } from "../../settings/settings.ts";
 
 type Dispatcher = RequestInit["dispatcher"];

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { count, quote } from "../../base/text.ts";
 import { type AuditEntry, readAudit } from "../../policy/audit.ts";
-import { count, quote } from "../../protocol/text.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { localCommand } from "../define.ts";
 import { flag } from "../inputs.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { TillerError, usageError } from "../../base/errors.ts";
+import { clip, count, quote } from "../../base/text.ts";
 import { redactBody, redactHeaders } from "../../policy/redact.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
-import { clip, count, quote } from "../../protocol/text.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { type PageContext, pageCommand } from "../define.ts";
 import { dispatcherFor } from "./dispatcher.ts";

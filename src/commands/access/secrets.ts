@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { usageError } from "../../base/errors.ts";
 import { readGrants, type SecretEntry } from "../../policy/grants.ts";
 import { removeSecret, saveSecret } from "../../policy/vault.ts";
-import { usageError } from "../../protocol/errors.ts";
 import { loadSettings } from "../../settings/settings.ts";
 import { localCommand } from "../define.ts";
 import { flag } from "../inputs.ts";

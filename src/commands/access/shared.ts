@@ -1,9 +1,9 @@
+import { asTillerError, usageError } from "../../base/errors.ts";
 import { supported } from "../../drivers/driver.ts";
 import { type Cookie, goesTo, type SiteData } from "../../drivers/site-data.ts";
 import { audit, flushAudit } from "../../policy/audit.ts";
 import { webOrigin } from "../../policy/hosts.ts";
 import { redactUrl } from "../../policy/redact.ts";
-import { asTillerError, usageError } from "../../protocol/errors.ts";
 import { toUrl } from "../address.ts";
 import type { LocalContext, PageContext } from "../define.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { TillerError } from "../../base/errors.ts";
+import { clip, count, quote } from "../../base/text.ts";
+import { ACCESS, type AccessApi, type StorageArea, type StorageItem } from "../../contract/page/modules/access.ts";
 import type { Remote } from "../../drivers/driver.ts";
 import type { Need } from "../../policy/permissions.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import { ACCESS, type AccessApi, type StorageArea, type StorageItem } from "../../protocol/modules/access.ts";
-import { clip, count, quote } from "../../protocol/text.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { pageCommand } from "../define.ts";
 

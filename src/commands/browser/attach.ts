@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { daemonOfEndpoint, type Endpoint } from "../../protocol/control.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { count } from "../../protocol/text.ts";
+import { usageError } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
+import { daemonOfEndpoint, type Endpoint } from "../../contract/socket/control.ts";
 import { loadSettings } from "../../settings/settings.ts";
 import { type LocalContext, localCommand } from "../define.ts";
 import { linesOf, move, moved } from "./shared.ts";

@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import { asTillerError, usageError } from "../../base/errors.ts";
+import { makePrivateFolder } from "../../base/paths.ts";
+import { didYouMean } from "../../base/suggest.ts";
 import { redactUrl } from "../../policy/redact.ts";
-import { asTillerError, usageError } from "../../protocol/errors.ts";
-import { makePrivateFolder } from "../../protocol/paths.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
 import { describeIssues, parseJsonFile, readText, refuseRepeatedKeys } from "../../settings/json-file.ts";
 import {
   jsonSchema,

@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
+import { connectedProfiles } from "../../base/chrome-profiles.ts";
+import { TillerError, usageError } from "../../base/errors.ts";
+import { checkedName, daemonOfProfile, isFolderProfile } from "../../base/session-record.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { quote } from "../../base/text.ts";
 import { prepareProfile, profileProblem, removeFolder, storedProfiles } from "../../browsers/profile.ts";
-import { connectedProfiles } from "../../protocol/chrome-profiles.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
-import { checkedName, daemonOfProfile, isFolderProfile } from "../../protocol/session-record.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
-import { quote } from "../../protocol/text.ts";
 import { localCommand } from "../define.ts";
 import { openSessions, runningDaemons } from "../sessions.ts";
 import { requirePerson } from "./shared.ts";

@@ -1,7 +1,7 @@
-import type { Control, SessionState } from "../../protocol/control.ts";
-import { type ErrorData, TillerError } from "../../protocol/errors.ts";
-import type { Answer, ApprovalRequest } from "../../protocol/messages.ts";
-import { readSessionRecord } from "../../protocol/session-record.ts";
+import { type ErrorData, TillerError } from "../../base/errors.ts";
+import { readSessionRecord } from "../../base/session-record.ts";
+import type { Control, SessionState } from "../../contract/socket/control.ts";
+import type { Answer, ApprovalRequest } from "../../contract/socket/messages.ts";
 import type { Target } from "../../settings/call.ts";
 import type { LocalContext } from "../define.ts";
 import { runningDaemons } from "../sessions.ts";

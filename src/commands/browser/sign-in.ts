@@ -1,13 +1,8 @@
 import * as z from "zod";
-import { usageError } from "../../protocol/errors.ts";
-import { MODES } from "../../protocol/messages.ts";
-import {
-  HEADED_FRESH_DAEMON,
-  modeOfDaemon,
-  profileOfDaemon,
-  readSessionRecord,
-} from "../../protocol/session-record.ts";
-import { count } from "../../protocol/text.ts";
+import { usageError } from "../../base/errors.ts";
+import { HEADED_FRESH_DAEMON, modeOfDaemon, profileOfDaemon, readSessionRecord } from "../../base/session-record.ts";
+import { count } from "../../base/text.ts";
+import { MODES } from "../../contract/socket/messages.ts";
 import { rememberSite } from "../../settings/site-modes.ts";
 import { toUrl } from "../address.ts";
 import { localCommand } from "../define.ts";

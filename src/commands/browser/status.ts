@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { endpointKindOfDaemon, type SessionState } from "../../protocol/control.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import { modeOfDaemon, profileOfDaemon, readSessionRecord } from "../../protocol/session-record.ts";
-import type { Spell } from "../../protocol/spelling.ts";
-import { count } from "../../protocol/text.ts";
+import { TillerError } from "../../base/errors.ts";
+import { modeOfDaemon, profileOfDaemon, readSessionRecord } from "../../base/session-record.ts";
+import { count } from "../../base/text.ts";
+import type { Spell } from "../../contract/catalogue/spelling.ts";
+import { endpointKindOfDaemon, type SessionState } from "../../contract/socket/control.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { type LocalContext, localCommand } from "../define.ts";
 import { openSessions } from "../sessions.ts";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
+import { TillerError, usageError } from "../../base/errors.ts";
 import { extensionFolder, register, registrationsFor, unpackedId, unregister } from "../../browsers/native-host.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
 import { localCommand } from "../define.ts";
 
 const userDataDir = z.string().min(1).optional().describe("Only the browser that runs with this --user-data-dir.");

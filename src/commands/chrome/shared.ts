@@ -1,7 +1,7 @@
+import { TillerError } from "../../base/errors.ts";
+import { count, quote } from "../../base/text.ts";
+import type { Bounds, ChromeWindow, WindowState } from "../../contract/extension/api.ts";
 import type { Desk } from "../../drivers/desk.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import type { Bounds, ChromeWindow, WindowState } from "../../protocol/extension.ts";
-import { count, quote } from "../../protocol/text.ts";
 import type { SessionContext } from "../define.ts";
 
 export function deskOf({ sites }: SessionContext): Desk {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { usageError } from "../../protocol/errors.ts";
-import { GROUP_COLORS } from "../../protocol/extension.ts";
+import { usageError } from "../../base/errors.ts";
+import { GROUP_COLORS } from "../../contract/extension/api.ts";
 import { inAnyTab, type SessionContext, sessionCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { deskOf, renderWindows, shownWindows, windowNamed } from "./shared.ts";

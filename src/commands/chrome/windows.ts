@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { usageError } from "../../protocol/errors.ts";
-import { WINDOW_STATES } from "../../protocol/extension.ts";
+import { usageError } from "../../base/errors.ts";
+import { WINDOW_STATES } from "../../contract/extension/api.ts";
 import { inAnyTab, sessionCommand } from "../define.ts";
 import { deskOf, renderWindows, shownWindows, windowNamed } from "./shared.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { showSize } from "../../artifacts/artifacts.ts";
 import { listArtifacts, removeArtifacts } from "../../artifacts/inventory.ts";
-import { artifactFolder } from "../../protocol/paths.ts";
-import { count, quote } from "../../protocol/text.ts";
+import { artifactFolder } from "../../base/paths.ts";
+import { count, quote } from "../../base/text.ts";
 import { localCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
 

@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import * as z from "zod";
 import { keepDownload, moveFile, showSize } from "../../artifacts/artifacts.ts";
+import { hasCode, TillerError, usageError } from "../../base/errors.ts";
+import { quote } from "../../base/text.ts";
+import { CONTENT } from "../../contract/page/modules/content.ts";
 import type { Download } from "../../drivers/exporter.ts";
-import { hasCode, TillerError, usageError } from "../../protocol/errors.ts";
-import { CONTENT } from "../../protocol/modules/content.ts";
-import { quote } from "../../protocol/text.ts";
 import { atAddress, DownloadTrap, downloadFrom, finish, forceDownload, typeOf } from "../../reading/downloads.ts";
 import { inTemporaryTab, temporaryTabOf } from "../../reading/temporary-tab.ts";
 import type { Handle } from "../../tab/frame.ts";

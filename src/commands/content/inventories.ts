@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { CONTENT } from "../../protocol/modules/content.ts";
-import type { Item } from "../../protocol/page.ts";
-import { clip, estimateTokens, quote } from "../../protocol/text.ts";
+import { clip, estimateTokens, quote } from "../../base/text.ts";
+import type { Item } from "../../contract/page/api.ts";
+import { CONTENT } from "../../contract/page/modules/content.ts";
 import type { Frame } from "../../tab/frame.ts";
 import { relativeUrl, showUrl } from "../../tab/happenings.ts";
 import { itemsOf } from "../../tab/item-index.ts";

@@ -1,8 +1,8 @@
 // What the commands that list a page's things share: their scope and their budget.
-import { usageError } from "../../protocol/errors.ts";
-import type { NodeId } from "../../protocol/page.ts";
-import type { Spell } from "../../protocol/spelling.ts";
-import { count, pageStarts } from "../../protocol/text.ts";
+import { usageError } from "../../base/errors.ts";
+import { count, pageStarts } from "../../base/text.ts";
+import type { Spell } from "../../contract/catalogue/spelling.ts";
+import type { NodeId } from "../../contract/page/api.ts";
 import type { Frame, Handle } from "../../tab/frame.ts";
 import { itemsOf } from "../../tab/item-index.ts";
 import { BUDGET_TOKENS } from "../../tab/snapshot.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { asTillerError, TillerError, usageError } from "../../protocol/errors.ts";
+import { asTillerError, TillerError, usageError } from "../../base/errors.ts";
 import { excerpt, type Wish } from "../../reading/excerpt.ts";
 import { readAddress, readTab, type Source } from "../../reading/sources.ts";
 import { locate } from "../../tab/locate.ts";

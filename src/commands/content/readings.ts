@@ -1,7 +1,7 @@
 // What `read` answers with, and its text. `search` shows the same.
-import type { ErrorData } from "../../protocol/errors.ts";
-import { type Spell, spellError } from "../../protocol/spelling.ts";
-import { count, quote } from "../../protocol/text.ts";
+import type { ErrorData } from "../../base/errors.ts";
+import { count, quote } from "../../base/text.ts";
+import { type Spell, spellError } from "../../contract/catalogue/spelling.ts";
 import type { Excerpt } from "../../reading/excerpt.ts";
 import { showUrl } from "../../tab/happenings.ts";
 

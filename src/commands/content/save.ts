@@ -2,10 +2,10 @@ import { extname } from "node:path";
 import * as z from "zod";
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
 import { maskMhtml } from "../../artifacts/mhtml.ts";
+import { usageError } from "../../base/errors.ts";
+import { quote } from "../../base/text.ts";
+import { CONTENT } from "../../contract/page/modules/content.ts";
 import { supported } from "../../drivers/driver.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { CONTENT } from "../../protocol/modules/content.ts";
-import { quote } from "../../protocol/text.ts";
 import { type PageContext, pageCommand, toRead } from "../define.ts";
 
 const EXTENSIONS = { html: /^\.x?html?$/i, mhtml: /^\.mht(ml)?$/i, pdf: /^\.pdf$/i };

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { usageError } from "../../base/errors.ts";
+import { clip, quote } from "../../base/text.ts";
 import { requireFetchable } from "../../policy/cage.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import { type Hit, SAFE_SEARCH, searchSearxng } from "../../search/searxng.ts";
 import { loadSettings } from "../../settings/settings.ts";
 import { showUrl } from "../../tab/happenings.ts";

@@ -1,9 +1,9 @@
 import { extname } from "node:path";
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
-import { CONTENT, type Grid, markdownTable } from "../../protocol/modules/content.ts";
-import { clip, count, estimateTokens, quote } from "../../protocol/text.ts";
+import { TillerError, usageError } from "../../base/errors.ts";
+import { clip, count, estimateTokens, quote } from "../../base/text.ts";
+import { CONTENT, type Grid, markdownTable } from "../../contract/page/modules/content.ts";
 import { toCsv } from "../../reading/csv.ts";
 import type { Handle } from "../../tab/frame.ts";
 import { locate } from "../../tab/locate.ts";

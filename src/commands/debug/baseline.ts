@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
+import { type ErrorData, TillerError, usageError } from "../../base/errors.ts";
+import { artifactFolder, shortHash } from "../../base/paths.ts";
+import { quote } from "../../base/text.ts";
 import { first } from "../../debug/budget.ts";
 import { pretenceOf, pretend } from "../../debug/conditions/emulation.ts";
 import { baselineNames, type Resolve, readPicture, readRecord, saveBaseline } from "../../debug/looks/baselines.ts";
 import { type Comparison, compareShots, showComparison, showPercent } from "../../debug/looks/compare.ts";
 import { decode, type Shot, takeShot } from "../../debug/looks/shot.ts";
 import { redactUrl } from "../../policy/redact.ts";
-import { type ErrorData, TillerError, usageError } from "../../protocol/errors.ts";
-import { artifactFolder, shortHash } from "../../protocol/paths.ts";
-import { quote } from "../../protocol/text.ts";
 import { inTemporaryTab } from "../../reading/temporary-tab.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { spellLine } from "../../tab/lines.ts";

@@ -1,11 +1,11 @@
 import { isAbsolute, relative } from "node:path";
 import * as z from "zod";
+import { clip, quote } from "../../base/text.ts";
+import type { Box } from "../../contract/page/api.ts";
 import { first } from "../../debug/budget.ts";
 import { inspectorOf } from "../../debug/inspector.ts";
 import { type Contender, winnersOf } from "../../debug/looks/cascade.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
-import type { Box } from "../../protocol/page.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import { locate } from "../../tab/locate.ts";
 import { type PageContext, pageCommand, toRead } from "../define.ts";
 import { flag, Target } from "../inputs.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { usageError } from "../../base/errors.ts";
 import { findDevice } from "../../debug/conditions/devices.ts";
 import {
   comeToRest,
@@ -8,7 +9,6 @@ import {
   pretenceOf,
   pretend,
 } from "../../debug/conditions/emulation.ts";
-import { usageError } from "../../protocol/errors.ts";
 import { Difference } from "../../tab/changes.ts";
 import { type PageContext, pageCommand, toAct } from "../define.ts";
 import { flag } from "../inputs.ts";

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { showSize, writeOutput } from "../../artifacts/artifacts.ts";
+import { TillerError, usageError } from "../../base/errors.ts";
+import { clip, quote } from "../../base/text.ts";
 import { Heap, type HeapFile, type Tally } from "../../debug/quality/heap.ts";
 import { maskedJson } from "../../debug/quality/mask-json.ts";
 import { inTemporaryPage } from "../../debug/quality/temporary-page.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { type PageDriver, supported } from "../../drivers/driver.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import { takingTurn } from "../../tab/queue.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Turn } from "../../tab/turn.ts";

@@ -1,4 +1,7 @@
 import * as z from "zod";
+import { hasCode, usageError } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
+import { layoutModule } from "../../contract/page/modules/layout.ts";
 import { first, newest } from "../../debug/budget.ts";
 import { atWidths } from "../../debug/conditions/emulation.ts";
 import { fold, mapMessages, showMessage } from "../../debug/logs/messages.ts";
@@ -6,9 +9,6 @@ import { isFault, showRequest, summarize } from "../../debug/logs/requests.ts";
 import { checkLayout, hasFaults, showLayout } from "../../debug/looks/layout.ts";
 import type { DocumentDriver } from "../../drivers/driver.ts";
 import { redactUrl } from "../../policy/redact.ts";
-import { hasCode, usageError } from "../../protocol/errors.ts";
-import { layoutModule } from "../../protocol/modules/layout.ts";
-import { count } from "../../protocol/text.ts";
 import type { Frame } from "../../tab/frame.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { asShown } from "../../tab/locate.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { usageError } from "../../base/errors.ts";
+import { estimateTokens, linesWithin } from "../../base/text.ts";
 import { newest } from "../../debug/budget.ts";
 import { eventsOf } from "../../debug/logs/events.ts";
 import { fold, mapMessages, showMessage } from "../../debug/logs/messages.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { estimateTokens, linesWithin } from "../../protocol/text.ts";
 import { BUDGET_TOKENS } from "../../tab/snapshot.ts";
 import { sessionCommand, toRead } from "../define.ts";
 import { flag } from "../inputs.ts";

@@ -1,5 +1,8 @@
 import * as z from "zod";
 import { newArtifact, showSize, writeOutput } from "../../artifacts/artifacts.ts";
+import { TillerError } from "../../base/errors.ts";
+import { clip, count, quote } from "../../base/text.ts";
+import type { Spell } from "../../contract/catalogue/spelling.ts";
 import { newest } from "../../debug/budget.ts";
 import { matchesUrl } from "../../debug/conditions/pattern.ts";
 import { type Exchange, exchangeOf, headerList } from "../../debug/logs/exchange.ts";
@@ -15,9 +18,6 @@ import {
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { showParts } from "../../debug/units.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import type { Spell } from "../../protocol/spelling.ts";
-import { clip, count, quote } from "../../protocol/text.ts";
 import { type SessionContext, sessionCommand, toRead } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { Earlier, OutputPath, planOutput } from "./shared.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { clip, quote } from "../../base/text.ts";
+import { auditModule, type Finding } from "../../contract/page/modules/audit.ts";
+import { VITALS, type Vital, vitalsModule } from "../../contract/page/modules/vitals.ts";
 import { first } from "../../debug/budget.ts";
 import { nameCulprit } from "../../debug/culprit.ts";
 import { showParts, showTime } from "../../debug/units.ts";
-import { auditModule, type Finding } from "../../protocol/modules/audit.ts";
-import { VITALS, type Vital, vitalsModule } from "../../protocol/modules/vitals.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import type { Frame } from "../../tab/frame.ts";
 import { relativeUrl, showUrl } from "../../tab/happenings.ts";
 import { locate } from "../../tab/locate.ts";

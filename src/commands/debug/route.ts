@@ -1,10 +1,10 @@
 import { readFile, stat } from "node:fs/promises";
 import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http";
 import * as z from "zod";
+import { TillerError, usageError } from "../../base/errors.ts";
+import { count, quote } from "../../base/text.ts";
 import { type Route, Routes, type Rule } from "../../debug/conditions/routes.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
-import { count, quote } from "../../protocol/text.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { type SessionContext, sessionCommand, toRead } from "../define.ts";
 import { flag } from "../inputs.ts";

@@ -1,8 +1,8 @@
 import { extname } from "node:path";
 import * as z from "zod";
 import { newArtifact } from "../../artifacts/artifacts.ts";
+import { usageError } from "../../base/errors.ts";
 import { refusal } from "../../policy/permissions.ts";
-import { usageError } from "../../protocol/errors.ts";
 import { toUrl } from "../address.ts";
 import type { SessionContext } from "../define.ts";
 import { flag } from "../inputs.ts";

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
+import { usageError } from "../../base/errors.ts";
+import { clip, count, quote, seconds } from "../../base/text.ts";
+import { unlessAborted } from "../../base/time.ts";
 import { inspectorOf } from "../../debug/inspector.ts";
 import { maskedJson } from "../../debug/quality/mask-json.ts";
 import { shareable, summarizeTrace, type TraceEvent } from "../../debug/quality/trace.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { showTime } from "../../debug/units.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { clip, count, quote, seconds } from "../../protocol/text.ts";
-import { unlessAborted } from "../../protocol/time.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { TabSet } from "../../tab/tab-set.ts";
 import { inAnyTab, pageCommand, sessionCommand, toAct } from "../define.ts";

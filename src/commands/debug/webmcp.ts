@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
+import { TillerError, usageError } from "../../base/errors.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { clip, quote } from "../../base/text.ts";
+import { webMcpModule } from "../../contract/page/modules/webmcp.ts";
 import { first } from "../../debug/budget.ts";
 import { inspectorOf } from "../../debug/inspector.ts";
 import type { PageTool } from "../../drivers/inspector.ts";
 import { redactBody } from "../../policy/redact.ts";
-import { TillerError, usageError } from "../../protocol/errors.ts";
-import { webMcpModule } from "../../protocol/modules/webmcp.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { action, pageCommand, toRead } from "../define.ts";
 import { All } from "./shared.ts";

@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, findNodeAtLocation, modify, type ParseError, parse, parseTree } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
-import { TillerError } from "../../protocol/errors.ts";
+import { TillerError } from "../../base/errors.ts";
 import { causeOf, lineAt } from "../../settings/json-file.ts";
 
 const BOM = "\ufeff";

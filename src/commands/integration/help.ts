@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { thisBuild } from "../../protocol/build.ts";
-import { type CommandEntry, firstSentence, isForTerminal, signatureOf } from "../../protocol/catalogue.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
+import { usageError } from "../../base/errors.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { thisBuild } from "../../contract/catalogue/build.ts";
+import { type CommandEntry, firstSentence, isForTerminal, signatureOf } from "../../contract/catalogue/catalogue.ts";
 import { localCommand } from "../define.ts";
 
 export const help = localCommand({

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { builtFile } from "../../protocol/build.ts";
-import { usageError } from "../../protocol/errors.ts";
+import { usageError } from "../../base/errors.ts";
+import { builtFile } from "../../contract/catalogue/build.ts";
 import { localCommand } from "../define.ts";
 import { mergeServer } from "./config-file.ts";
 

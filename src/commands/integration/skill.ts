@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
-import { builtFile } from "../../protocol/build.ts";
-import { usageError } from "../../protocol/errors.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
+import { usageError } from "../../base/errors.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { builtFile } from "../../contract/catalogue/build.ts";
 import { localCommand } from "../define.ts";
 
 export const skill = localCommand({

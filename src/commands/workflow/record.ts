@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TillerError, usageError } from "../../protocol/errors.ts";
+import { TillerError, usageError } from "../../base/errors.ts";
 import { readDraft, removeDraft, writeDraft } from "../../workflows/draft.ts";
 import { MAX_STEPS } from "../../workflows/format.ts";
 import { Recording, recordingOf } from "../../workflows/recording.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { type ErrorData, TillerError, usageError } from "../../protocol/errors.ts";
-import { count, estimateTokens, linesWithin } from "../../protocol/text.ts";
+import { type ErrorData, TillerError, usageError } from "../../base/errors.ts";
+import { count, estimateTokens, linesWithin } from "../../base/text.ts";
 import { BUDGET_TOKENS } from "../../tab/snapshot.ts";
 import { describeStep, MAX_STEPS, type Step } from "../../workflows/format.ts";
 import { valuesFor, withValues } from "../../workflows/parameters.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { count } from "../../base/text.ts";
+import type { Spell } from "../../contract/catalogue/spelling.ts";
 import { readGrants } from "../../policy/grants.ts";
 import { MASK } from "../../policy/redact.ts";
-import type { Spell } from "../../protocol/spelling.ts";
-import { count } from "../../protocol/text.ts";
 import type { Workflow } from "../../workflows/format.ts";
 import { NAME } from "../../workflows/store.ts";
 import { flag } from "../inputs.ts";

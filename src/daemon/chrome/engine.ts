@@ -1,11 +1,12 @@
 // The engine for one profile of the person's own browser.
+
+import { daemonOfChrome } from "../../base/chrome-profiles.ts";
+import { type ErrorData, TillerError } from "../../base/errors.ts";
+import { WITHHELD } from "../../contract/extension/api.ts";
+import { type Answer, failure } from "../../contract/socket/messages.ts";
 import type { ExtensionBrowser } from "../../drivers/extension/browser.ts";
+import { requireSwitch } from "../../drivers/extension/relayed-methods.ts";
 import { type Need, type Permissions, switchFor } from "../../policy/permissions.ts";
-import { daemonOfChrome } from "../../protocol/chrome-profiles.ts";
-import { type ErrorData, TillerError } from "../../protocol/errors.ts";
-import { WITHHELD } from "../../protocol/extension.ts";
-import { type Answer, failure } from "../../protocol/messages.ts";
-import { requireSwitch } from "../../protocol/relayed.ts";
 import { pdfIn } from "../../reading/downloads.ts";
 import { temporaryTabOf } from "../../reading/temporary-tab.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";

@@ -3,17 +3,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
+import { type ChromeProfileRecord, chromeFolder, connectedFile, connectedFolder } from "../../base/chrome-profiles.ts";
+import { asTillerError, TillerError } from "../../base/errors.ts";
+import { makePrivateFolder, tillerHome } from "../../base/paths.ts";
+import { EXTENSION_PROTOCOL, type ExtensionEvents, type Profile } from "../../contract/extension/api.ts";
 import { ExtensionBrowser } from "../../drivers/extension/browser.ts";
 import { connectExtension } from "../../drivers/extension/native.ts";
-import {
-  type ChromeProfileRecord,
-  chromeFolder,
-  connectedFile,
-  connectedFolder,
-} from "../../protocol/chrome-profiles.ts";
-import { asTillerError, TillerError } from "../../protocol/errors.ts";
-import { EXTENSION_PROTOCOL, type ExtensionEvents, type Profile } from "../../protocol/extension.ts";
-import { makePrivateFolder, tillerHome } from "../../protocol/paths.ts";
 import { loadSettings } from "../../settings/settings.ts";
 import { serveEngine } from "../serve.ts";
 import type { DaemonServer } from "../server.ts";

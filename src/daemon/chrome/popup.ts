@@ -1,4 +1,7 @@
 // The daemon's side of the popup: what it shows, and the changes that the person makes there.
+
+import { type Remedy, usageError } from "../../base/errors.ts";
+import type { GrantRow, HostApi } from "../../contract/extension/api.ts";
 import type { ExtensionBrowser } from "../../drivers/extension/browser.ts";
 import type { Extension } from "../../drivers/extension/native.ts";
 import { audit } from "../../policy/audit.ts";
@@ -12,8 +15,6 @@ import {
   type Tier,
 } from "../../policy/grants.ts";
 import { parseHost } from "../../policy/hosts.ts";
-import { type Remedy, usageError } from "../../protocol/errors.ts";
-import type { GrantRow, HostApi } from "../../protocol/extension.ts";
 import { Requests } from "./requests.ts";
 
 const OFFER_MS = 10 * 60_000;

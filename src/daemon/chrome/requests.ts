@@ -1,7 +1,7 @@
 // What waits in the popup for the person's answer.
-import { Emitter } from "../../protocol/emitter.ts";
-import type { PendingQuestion } from "../../protocol/extension.ts";
-import type { Approval, ApprovalRequest } from "../../protocol/messages.ts";
+import { Emitter } from "../../base/emitter.ts";
+import type { PendingQuestion } from "../../contract/extension/api.ts";
+import type { Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
 
 /** An agent that keeps asking pushes out the oldest, and cannot fill the popup. */
 const MAX_WAITING = 5;

@@ -1,6 +1,7 @@
 // Each size is what the device's browser leaves to the page, in CSS pixels.
+
+import { usageError } from "../../base/errors.ts";
 import type { Emulation } from "../../drivers/inspector.ts";
-import { usageError } from "../../protocol/errors.ts";
 
 type UserAgent = NonNullable<Emulation["userAgent"]>;
 

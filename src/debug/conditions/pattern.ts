@@ -1,4 +1,4 @@
-import { fitsPattern } from "../../protocol/modules/pattern.ts";
+import { fitsPattern } from "../../contract/page/modules/pattern.ts";
 
 /**
  * Without a `*`, a pattern is any part of the URL. With one, it is the whole URL or the whole path, with or without

@@ -1,8 +1,8 @@
 // A tab's rules for its requests.
 import { setTimeout as sleep } from "node:timers/promises";
+import { isLoopback } from "../../base/loopback.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
 import type { Interceptor, Verdict } from "../../drivers/driver.ts";
-import { isLoopback } from "../../protocol/loopback.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { matchesUrl } from "./pattern.ts";
 

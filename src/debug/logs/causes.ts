@@ -1,6 +1,7 @@
 // Why a request failed, in words that say what to mend.
+
+import { clip, quote } from "../../base/text.ts";
 import type { NetworkRequest } from "../../drivers/capture.ts";
-import { clip, quote } from "../../protocol/text.ts";
 
 const CAUSES: [failure: RegExp, cause: string][] = [
   [/PreflightMissingAllowOrigin/, "the answer to its OPTIONS preflight has no Access-Control-Allow-Origin header"],

@@ -1,6 +1,7 @@
 // A tab's buffers as one ordered stream.
+
+import { clip, quote } from "../../base/text.ts";
 import { redactUrl } from "../../policy/redact.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import { describeDialog, showUrl } from "../../tab/happenings.ts";
 import type { Entry, Milestone } from "../../tab/journal.ts";
 import type { Tab } from "../../tab/tab.ts";

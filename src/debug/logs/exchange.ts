@@ -1,8 +1,8 @@
 // One request in full, with its credentials taken out.
 import { isUtf8 } from "node:buffer";
+import { within } from "../../base/time.ts";
 import type { HeaderMap, NetworkRequest, StreamMessage, Timing } from "../../drivers/capture.ts";
 import { redactBody, redactHeaders } from "../../policy/redact.ts";
-import { within } from "../../protocol/time.ts";
 import type { Tab } from "../../tab/tab.ts";
 
 /** Bodies are kept by the page's process, which a dialog or a busy script holds up. */

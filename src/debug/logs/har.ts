@@ -1,8 +1,8 @@
 // HAR 1.2, with the extensions that Chrome's DevTools reads.
 import type { Har, Entry as HarEntry } from "har-format";
+import { thisBuild } from "../../contract/catalogue/build.ts";
 import type { HeaderMap, NetworkRequest } from "../../drivers/capture.ts";
 import { redactUrl } from "../../policy/redact.ts";
-import { thisBuild } from "../../protocol/build.ts";
 import type { Entry } from "../../tab/journal.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { type Exchange, exchangeOf, headerList } from "./exchange.ts";

@@ -1,6 +1,7 @@
 // Console messages as they are shown: folded, with their stacks mapped to source.
+
+import { clip, quote } from "../../base/text.ts";
 import type { ConsoleMessage, StackFrame } from "../../drivers/capture.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import type { Entry } from "../../tab/journal.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { type Mapped, Sources, showPlace } from "../sources.ts";

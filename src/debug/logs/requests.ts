@@ -1,7 +1,8 @@
 // Requests as they are listed.
+
+import { clip, quote } from "../../base/text.ts";
 import type { NetworkRequest } from "../../drivers/capture.ts";
 import { redactBody, redactUrl } from "../../policy/redact.ts";
-import { clip, quote } from "../../protocol/text.ts";
 import { hasFailed, outcomeOf, showUrl } from "../../tab/happenings.ts";
 import type { Entry, Streamed } from "../../tab/journal.ts";
 import { causeOf } from "./causes.ts";

@@ -3,7 +3,7 @@ import { readdir, readFile } from "node:fs/promises";
 import type { PNG } from "pngjs";
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
-import { systemCode, TillerError } from "../../protocol/errors.ts";
+import { systemCode, TillerError } from "../../base/errors.ts";
 import { decode } from "./shot.ts";
 
 const SUFFIX = ".baseline";

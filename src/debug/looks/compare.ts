@@ -1,8 +1,8 @@
 // How two pictures of a page differ, and which elements are there.
 import type { PNG } from "pngjs";
-import { layoutModule } from "../../protocol/modules/layout.ts";
-import type { Box } from "../../protocol/page.ts";
-import { count } from "../../protocol/text.ts";
+import { count } from "../../base/text.ts";
+import type { Box } from "../../contract/page/api.ts";
+import { layoutModule } from "../../contract/page/modules/layout.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { nameCulprit } from "../culprit.ts";
 import { decode, type Shot } from "./shot.ts";

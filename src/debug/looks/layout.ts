@@ -1,4 +1,4 @@
-import { type LayoutFault, layoutModule } from "../../protocol/modules/layout.ts";
+import { type LayoutFault, layoutModule } from "../../contract/page/modules/layout.ts";
 import type { Frame } from "../../tab/frame.ts";
 import { relativeUrl, showUrl } from "../../tab/happenings.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";

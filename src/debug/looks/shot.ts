@@ -1,8 +1,8 @@
 // A picture of a page that comes out the same every time.
 import type { PNG } from "pngjs";
-import { TillerError } from "../../protocol/errors.ts";
-import { layoutModule } from "../../protocol/modules/layout.ts";
-import type { Box } from "../../protocol/page.ts";
+import { TillerError } from "../../base/errors.ts";
+import type { Box } from "../../contract/page/api.ts";
+import { layoutModule } from "../../contract/page/modules/layout.ts";
 import { toScreen } from "../../tab/capture.ts";
 import { allMatches } from "../../tab/locate.ts";
 import { parseTarget } from "../../tab/target.ts";

@@ -1,5 +1,5 @@
 // Reads V8's heap snapshots: what takes the room, and what keeps it alive.
-import type { PageNodeApi } from "../../protocol/page.ts";
+import type { PageNodeApi } from "../../contract/page/api.ts";
 
 export interface HeapFile {
   snapshot: {

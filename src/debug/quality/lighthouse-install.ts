@@ -4,9 +4,9 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { cancelled, systemCode, TillerError } from "../../protocol/errors.ts";
-import { type Environment, makePrivateFolder } from "../../protocol/paths.ts";
-import { clip } from "../../protocol/text.ts";
+import { cancelled, systemCode, TillerError } from "../../base/errors.ts";
+import { type Environment, makePrivateFolder } from "../../base/paths.ts";
+import { clip } from "../../base/text.ts";
 
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 /** Lighthouse 13 needs Node 22.19. */

@@ -1,10 +1,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { TillerError } from "../../base/errors.ts";
+import { unlessAborted } from "../../base/time.ts";
 import { launchBrowser } from "../../browsers/launch.ts";
 import type { PageDriver } from "../../drivers/driver.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import { unlessAborted } from "../../protocol/time.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { showUrl } from "../../tab/happenings.ts";
 

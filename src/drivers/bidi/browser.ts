@@ -1,5 +1,5 @@
 import type * as Bidi from "webdriver-bidi-protocol";
-import { Emitter } from "../../protocol/emitter.ts";
+import { Emitter } from "../../base/emitter.ts";
 import type { Transport } from "../cdp/transport.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, Interceptor, PageDriver } from "../driver.ts";
 import { BidiConnection, BidiError, type BidiEvents, CLOSED, ignoreBidiError } from "./connection.ts";

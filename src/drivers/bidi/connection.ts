@@ -1,5 +1,5 @@
 import type * as Bidi from "webdriver-bidi-protocol";
-import { Emitter } from "../../protocol/emitter.ts";
+import { Emitter } from "../../base/emitter.ts";
 import type { Transport } from "../cdp/transport.ts";
 
 export type BidiEvents = { [Event in Bidi.EventData as Event["method"]]: Event["params"] };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as Bidi from "webdriver-bidi-protocol";
-import type { Aftermath, NodeId, PageApi, PageModule, PageNodeApi, Stir } from "../../protocol/page.ts";
-import { STAND_INS, type StandIns } from "../../protocol/stand-ins.ts";
+import type { Aftermath, NodeId, PageApi, PageModule, PageNodeApi, Stir } from "../../contract/page/api.ts";
+import { STAND_INS, type StandIns } from "../../contract/page/stand-ins.ts";
 import { type DocumentDriver, DocumentGone, type PageMethod, type PageResult, type Remote } from "../driver.ts";
 import { pageScript, remote, unlessRefused } from "../page-script.ts";
 import { type BidiConnection, BidiError, CLOSED } from "./connection.ts";

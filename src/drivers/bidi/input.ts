@@ -1,7 +1,7 @@
 // The browser gives input to the frame that it is told, and not to one in another process, so we find that frame.
 import type * as Bidi from "webdriver-bidi-protocol";
-import { TillerError } from "../../protocol/errors.ts";
-import type { Point } from "../../protocol/page.ts";
+import { TillerError } from "../../base/errors.ts";
+import type { Point } from "../../contract/page/api.ts";
 import type { KeyInput, Modifier, MouseButton, MouseInput } from "../driver.ts";
 import type { BidiConnection } from "./connection.ts";
 import { type BidiDocument, orGone } from "./document.ts";

@@ -1,7 +1,7 @@
 import type * as Bidi from "webdriver-bidi-protocol";
-import { Emitter } from "../../protocol/emitter.ts";
-import type { Box, ImageFormat } from "../../protocol/page.ts";
-import { within } from "../../protocol/time.ts";
+import { Emitter } from "../../base/emitter.ts";
+import { within } from "../../base/time.ts";
+import type { Box, ImageFormat } from "../../contract/page/api.ts";
 import type { Dialog, DocumentDriver, Interceptor, KeyInput, MouseInput, PageDriver, PageEvents } from "../driver.ts";
 import type { Exporter } from "../exporter.ts";
 import type { SiteData } from "../site-data.ts";

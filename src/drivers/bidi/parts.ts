@@ -1,4 +1,4 @@
-import type { Emitter } from "../../protocol/emitter.ts";
+import type { Emitter } from "../../base/emitter.ts";
 import type { PageEvents } from "../driver.ts";
 import type { BidiConnection, BidiEvents } from "./connection.ts";
 

@@ -1,5 +1,5 @@
 import type * as Bidi from "webdriver-bidi-protocol";
-import { isLoopback } from "../../protocol/loopback.ts";
+import { isLoopback } from "../../base/loopback.ts";
 import { supported } from "../driver.ts";
 import { type Cookie, goesTo, type SiteData } from "../site-data.ts";
 import { BidiError, CLOSED } from "./connection.ts";

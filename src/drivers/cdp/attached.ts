@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Protocol } from "devtools-protocol";
-import { Emitter } from "../../protocol/emitter.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import { within } from "../../protocol/time.ts";
+import { Emitter } from "../../base/emitter.ts";
+import { TillerError } from "../../base/errors.ts";
+import { within } from "../../base/time.ts";
 import {
   type BrowserDriver,
   type BrowserEvents,

@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import { Emitter } from "../../protocol/emitter.ts";
+import { Emitter } from "../../base/emitter.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, Interceptor, PageDriver } from "../driver.ts";
 import { CdpConnection, type CdpSession, ignoreCdpError, SessionClosed } from "./connection.ts";
 import { watchDownloads } from "./downloads.ts";

@@ -1,6 +1,6 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
-import { Emitter } from "../../protocol/emitter.ts";
-import { Film } from "../../protocol/film.ts";
+import { Emitter } from "../../base/emitter.ts";
+import { Film } from "./keep-rendering.ts";
 import type { Transport } from "./transport.ts";
 
 type Commands = ProtocolMapping.Commands;

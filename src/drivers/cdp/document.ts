@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import type { NodeId, PageApi, PageModule, PageNodeApi } from "../../protocol/page.ts";
+import type { NodeId, PageApi, PageModule, PageNodeApi } from "../../contract/page/api.ts";
 import { type DocumentDriver, DocumentGone, type PageMethod, type PageResult, type Remote } from "../driver.ts";
 import { pageScript, remote, unlessRefused } from "../page-script.ts";
 import { CdpError, type CdpSession, ignoreCdpError, SessionClosed } from "./connection.ts";

@@ -1,5 +1,5 @@
 // Keeps track of which document each frame holds, as frames navigate and move between processes.
-import type { Emitter } from "../../protocol/emitter.ts";
+import type { Emitter } from "../../base/emitter.ts";
 import { DocumentGone, type LoadPhase, type PageEvents } from "../driver.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 import { Discovery } from "./discovery.ts";

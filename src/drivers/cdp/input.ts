@@ -1,4 +1,4 @@
-import type { Point } from "../../protocol/page.ts";
+import type { Point } from "../../contract/page/api.ts";
 import type { KeyInput, Modifier, MouseButton, MouseInput } from "../driver.ts";
 import type { CdpSession } from "./connection.ts";
 

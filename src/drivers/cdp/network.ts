@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import type { Emitter } from "../../protocol/emitter.ts";
+import type { Emitter } from "../../base/emitter.ts";
 import type { HeaderMap, NetworkRequest, RequestDetail, StreamMessage, Timing } from "../capture.ts";
 import type { PageEvents } from "../driver.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";

@@ -1,6 +1,6 @@
-import { Emitter } from "../../protocol/emitter.ts";
-import type { Box, ImageFormat, Point } from "../../protocol/page.ts";
-import { within } from "../../protocol/time.ts";
+import { Emitter } from "../../base/emitter.ts";
+import { within } from "../../base/time.ts";
+import type { Box, ImageFormat, Point } from "../../contract/page/api.ts";
 import type {
   BrowserOptions,
   DocumentDriver,

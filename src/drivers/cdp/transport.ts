@@ -1,5 +1,5 @@
 import type { Readable, Writable } from "node:stream";
-import { frameReader } from "../../protocol/framing.ts";
+import { frameReader } from "../../contract/socket/framing.ts";
 
 export interface Transport {
   send(message: string): void;

@@ -1,16 +1,16 @@
 // One profile of the person's own browser, reached through the extension.
 import { join } from "node:path";
 import { moveFile } from "../../artifacts/artifacts.ts";
-import { Emitter } from "../../protocol/emitter.ts";
-import { TillerError } from "../../protocol/errors.ts";
-import type { ChromeTab, ExtensionEvents, Holder, Profile } from "../../protocol/extension.ts";
-import { haltError, unsupported } from "../../protocol/relayed.ts";
+import { Emitter } from "../../base/emitter.ts";
+import { TillerError } from "../../base/errors.ts";
+import type { ChromeTab, ExtensionEvents, Holder, Profile } from "../../contract/extension/api.ts";
 import type { CdpSession } from "../cdp/connection.ts";
 import { watchDownloads } from "../cdp/downloads.ts";
 import type { Desk } from "../desk.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, ListedTab, OtherTabs, PageDriver } from "../driver.ts";
 import type { Extension } from "./native.ts";
 import { ExtensionPage } from "./page.ts";
+import { haltError, unsupported } from "./relayed-methods.ts";
 import { TabLink } from "./tab-link.ts";
 
 export class ExtensionBrowser implements BrowserDriver {

@@ -1,8 +1,8 @@
 // Chrome's native messaging: each message is JSON after its length, in four bytes of the machine's own order.
 import { endianness } from "node:os";
 import type { Readable, Writable } from "node:stream";
-import type { ExtensionApi, ExtensionEvents, HostEvents } from "../../protocol/extension.ts";
-import { Peer, type PeerMessage } from "../../protocol/peer.ts";
+import type { ExtensionApi, ExtensionEvents, HostEvents } from "../../contract/extension/api.ts";
+import { Peer, type PeerMessage } from "../../contract/extension/peer.ts";
 
 export type Extension = Peer<ExtensionApi, ExtensionEvents, HostEvents>;
 

@@ -1,4 +1,4 @@
-import { NEW_TABS, TYPED } from "../../protocol/modules/persons-tab.ts";
+import { NEW_TABS, TYPED } from "../../contract/page/modules/persons-tab.ts";
 import { ignoreCdpError } from "../cdp/connection.ts";
 import { CdpPage } from "../cdp/page.ts";
 import type { BrowserOptions, DocumentDriver, Modifier, MouseInput } from "../driver.ts";

@@ -1,9 +1,9 @@
 // One attached tab as a DevTools connection. Its root session stands in for the browser's, which no extension gets.
-import { hasCode } from "../../protocol/errors.ts";
-import type { CdpCommand, Switch } from "../../protocol/extension.ts";
-import { reachOf, requireSwitch } from "../../protocol/relayed.ts";
+import { hasCode } from "../../base/errors.ts";
+import type { CdpCommand, Switch } from "../../contract/extension/api.ts";
 import { CdpConnection, type CdpSession } from "../cdp/connection.ts";
 import type { Extension } from "./native.ts";
+import { reachOf, requireSwitch } from "./relayed-methods.ts";
 import { attachFiles } from "./uploads.ts";
 
 const OWN_SESSION = "tab";

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Protocol } from "devtools-protocol";
-import type { FileFacts, FileInputApi } from "../../protocol/modules/file-input.ts";
+import type { FileFacts, FileInputApi } from "../../contract/page/modules/file-input.ts";
 import { type CdpSession, ignoreCdpError } from "../cdp/connection.ts";
 import { describeException } from "../cdp/evaluate.ts";
 import { pageScript } from "../page-script.ts";

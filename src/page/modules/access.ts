@@ -1,5 +1,5 @@
 // What permissions, secrets, storage and the clipboard need inside a page.
-import type { AccessApi, StorageArea } from "../../protocol/modules/access.ts";
+import type { AccessApi, StorageArea } from "../../contract/page/modules/access.ts";
 import type { Core } from "../core.ts";
 
 const storageOf = (area: StorageArea): Storage => (area === "local" ? localStorage : sessionStorage);

@@ -1,6 +1,6 @@
 // Finds the article in a page that does not mark it. Apart from `content`, because the extractor is large.
 import Defuddle from "defuddle";
-import type { ArticleApi } from "../../protocol/modules/content.ts";
+import type { ArticleApi } from "../../contract/page/modules/content.ts";
 import type { Core } from "../core.ts";
 import { ifShown } from "./content/visibility.ts";
 

@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import type { AuditApi, Finding } from "../../protocol/modules/audit.ts";
+import type { AuditApi, Finding } from "../../contract/page/modules/audit.ts";
 import type { Core } from "../core.ts";
 import { culpritOf } from "./debug/culprit.ts";
 

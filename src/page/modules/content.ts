@@ -1,6 +1,7 @@
 // Gets content out of a document: Markdown, tables, lists of what it holds, and files.
-import type { ContentApi } from "../../protocol/modules/content.ts";
-import type { NodeId } from "../../protocol/page.ts";
+
+import type { NodeId } from "../../contract/page/api.ts";
+import type { ContentApi } from "../../contract/page/modules/content.ts";
 import type { Core } from "../core.ts";
 import { html, slice, startDownload } from "./content/files.ts";
 import { gridOf, TABLES } from "./content/grid.ts";

@@ -1,4 +1,4 @@
-import type { CourierApi } from "../../protocol/modules/courier.ts";
+import type { CourierApi } from "../../contract/page/modules/courier.ts";
 import type { Core } from "../core.ts";
 
 export default function courier(core: Core): CourierApi {

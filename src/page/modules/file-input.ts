@@ -1,5 +1,5 @@
 // Builds files in the page, where the browser will not take their paths.
-import type { FileInputApi } from "../../protocol/modules/file-input.ts";
+import type { FileInputApi } from "../../contract/page/modules/file-input.ts";
 import { fromBase64 } from "./content/files.ts";
 
 const fileInput: FileInputApi = {

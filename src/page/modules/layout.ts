@@ -1,5 +1,5 @@
-import type { LayoutApi } from "../../protocol/modules/layout.ts";
-import type { Box } from "../../protocol/page.ts";
+import type { Box } from "../../contract/page/api.ts";
+import type { LayoutApi } from "../../contract/page/modules/layout.ts";
 import type { Core } from "../core.ts";
 import { culpritOf } from "./debug/culprit.ts";
 import { checkLayout } from "./debug/faults.ts";

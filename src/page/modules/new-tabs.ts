@@ -1,4 +1,4 @@
-import type { NewTabsApi } from "../../protocol/modules/persons-tab.ts";
+import type { NewTabsApi } from "../../contract/page/modules/persons-tab.ts";
 import type { Core } from "../core.ts";
 
 export default function newTabs(core: Core): NewTabsApi {

@@ -1,6 +1,6 @@
 // PDF.js runs in the browser: there a stranger's file is parsed in a sandbox, and Node 20 lacks what it needs.
 import { extractText } from "unpdf";
-import type { PdfApi } from "../../protocol/modules/content.ts";
+import type { PdfApi } from "../../contract/page/modules/content.ts";
 import { fromBase64 } from "./content/files.ts";
 
 const PROBLEMS: Record<string, string> = {

@@ -1,6 +1,6 @@
 // Keeps what the person typed from all of Tiller's scripts at once, by changing how the isolated world reads the DOM.
 // That world has prototypes of its own, so the page sees nothing of this.
-import type { TypedApi } from "../../protocol/modules/persons-tab.ts";
+import type { TypedApi } from "../../contract/page/modules/persons-tab.ts";
 import type { Core } from "../core.ts";
 
 const MASK = "***";

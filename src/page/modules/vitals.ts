@@ -1,7 +1,7 @@
 // The browser keeps these measurements from the start of the page, so nothing has to run until they are asked for.
 import { type MetricWithAttribution, onCLS, onFCP, onINP, onLCP, onTTFB } from "web-vitals/attribution";
-import type { Culprit } from "../../protocol/modules/layout.ts";
-import type { Vital, VitalsApi } from "../../protocol/modules/vitals.ts";
+import type { Culprit } from "../../contract/page/modules/layout.ts";
+import type { Vital, VitalsApi } from "../../contract/page/modules/vitals.ts";
 import type { Core } from "../core.ts";
 import { culpritOf } from "./debug/culprit.ts";
 

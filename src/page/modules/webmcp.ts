@@ -1,4 +1,4 @@
-import type { WebMcpApi } from "../../protocol/modules/webmcp.ts";
+import type { WebMcpApi } from "../../contract/page/modules/webmcp.ts";
 
 export default (): WebMcpApi => ({
   isAvailable: () => "modelContext" in document || "modelContext" in navigator,

@@ -1,5 +1,5 @@
 // Describes elements so that they can be found again, finds them, and hears what a person does to them.
-import type { WorkflowApi } from "../../protocol/modules/workflow.ts";
+import type { WorkflowApi } from "../../contract/page/modules/workflow.ts";
 import type { Core } from "../core.ts";
 import { describe, focusedIn, scene } from "./workflow/describe.ts";
 import { find } from "./workflow/find.ts";

@@ -1,7 +1,7 @@
 // What the two script exports share. Every value reaches the code as a JSON string, and so stays text.
-import { TillerError } from "../../protocol/errors.ts";
-import type { Locator } from "../../protocol/modules/workflow.ts";
-import { harmless } from "../../protocol/text.ts";
+import { TillerError } from "../../base/errors.ts";
+import { harmless } from "../../base/text.ts";
+import type { Locator } from "../../contract/page/modules/workflow.ts";
 import { parseChord } from "../../tab/keyboard.ts";
 import { parsePoint, parseTarget } from "../../tab/target.ts";
 import { describeStep, type Step, type Workflow } from "../format.ts";

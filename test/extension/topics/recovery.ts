@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { connectedProfiles } from "../../../src/protocol/chrome-profiles.ts";
+import { connectedProfiles } from "../../../src/base/chrome-profiles.ts";
 import { eventually } from "../../support/eventually.ts";
 import { serve } from "../../support/site.ts";
 import { may, me, person } from "./shared.ts";

@@ -1,6 +1,7 @@
 // Everything on the page is built here from nodes and text, so that nothing which a site wrote can become markup.
-import type { Approval, ApprovalRequest } from "../../../protocol/messages.ts";
-import { harmless } from "../../../protocol/text.ts";
+
+import { harmless } from "../../../base/text.ts";
+import type { Approval, ApprovalRequest } from "../../../contract/socket/messages.ts";
 
 type Child = Node | string | false | undefined;
 

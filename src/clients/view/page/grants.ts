@@ -1,4 +1,4 @@
-import type { ApprovalRequest } from "../../../protocol/messages.ts";
+import type { ApprovalRequest } from "../../../contract/socket/messages.ts";
 import type { FromPage, ShownGrant, ShownGrants } from "../messages.ts";
 import { button, byId, make, question, redraw } from "./dom.ts";
 

@@ -1,5 +1,5 @@
 // The live view's page: its link to the server, what it shows, and its controls.
-import type { Point } from "../../../protocol/page.ts";
+import type { Point } from "../../../contract/page/api.ts";
 import {
   type DaemonState,
   type FromViewer,
@@ -7,7 +7,7 @@ import {
   type PersonInput,
   type TabState,
   type ToViewer,
-} from "../../../protocol/watching.ts";
+} from "../../../contract/socket/watching.ts";
 import type { FromPage, ToPage } from "../messages.ts";
 import { button, byId, make, question, redraw, toast } from "./dom.ts";
 import { GrantsEditor } from "./grants.ts";

@@ -1,6 +1,6 @@
 // The lists around the picture.
-import { count, seconds } from "../../../protocol/text.ts";
-import type { CommandState, PersonInput, SessionState, TabState } from "../../../protocol/watching.ts";
+import { count, seconds } from "../../../base/text.ts";
+import type { CommandState, PersonInput, SessionState, TabState } from "../../../contract/socket/watching.ts";
 import { button, byId, make, redraw } from "./dom.ts";
 
 export interface Session extends SessionState {

@@ -1,6 +1,6 @@
 // The live picture, and the person's mouse and keyboard on it.
-import type { Box, Point } from "../../../protocol/page.ts";
-import type { HeldKey, PersonInput } from "../../../protocol/watching.ts";
+import type { Box, Point } from "../../../contract/page/api.ts";
+import type { HeldKey, PersonInput } from "../../../contract/socket/watching.ts";
 import { byId, make } from "./dom.ts";
 
 export type Use = "watching" | "pointing" | "driving";

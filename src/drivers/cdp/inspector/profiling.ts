@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import { TillerError } from "../../../protocol/errors.ts";
+import { TillerError } from "../../../base/errors.ts";
 import { CdpError, type CdpSession, SessionClosed } from "../connection.ts";
 import { readStream } from "./sources.ts";
 

@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import { unlessAborted } from "../../../protocol/time.ts";
+import { unlessAborted } from "../../../base/time.ts";
 import type { PageTool } from "../../inspector.ts";
 import { CdpError, type CdpSession, ignoreCdpError } from "../connection.ts";
 

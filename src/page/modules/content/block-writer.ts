@@ -1,4 +1,4 @@
-import type { Block } from "../../../protocol/modules/content.ts";
+import type { Block } from "../../../contract/page/modules/content.ts";
 
 /** What Markdown, or a reader of Tiller's own lines, would take for something other than text. */
 const SIGNIFICANT_START = /^([ \t]*)(#{1,6}(?=\s|$)|[-+*](?=\s)|[-=]{3}|>|```|~~~|…|!(?!\[)|earlier:)/gm;

@@ -1,4 +1,4 @@
-import type { ImageFormat } from "../../../protocol/page.ts";
+import type { ImageFormat } from "../../../contract/page/api.ts";
 import type { Core } from "../../core.ts";
 
 /** The link is never put in the page, so the page cannot see it. */

@@ -1,5 +1,5 @@
 // Lays a table's cells out on a grid.
-import type { Grid } from "../../../protocol/modules/content.ts";
+import type { Grid } from "../../../contract/page/modules/content.ts";
 import type { Core } from "../../core.ts";
 import { ifShown, type Shown } from "./visibility.ts";
 

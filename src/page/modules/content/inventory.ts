@@ -1,5 +1,5 @@
 // Lists the files and the forms that a document holds.
-import type { Asset, Form } from "../../../protocol/modules/content.ts";
+import type { Asset, Form } from "../../../contract/page/modules/content.ts";
 import type { Core } from "../../core.ts";
 
 const SHOWN_BY_BROWSERS = /\.(pdf|png|jpe?g|gif|webp|avif|svg|mp[34]|webm|ogg|wav|txt|json|xml|md|log)$/i;

@@ -1,4 +1,4 @@
-import { type Block, type ContentApi, proseLength, type Walked } from "../../../protocol/modules/content.ts";
+import { type Block, type ContentApi, proseLength, type Walked } from "../../../contract/page/modules/content.ts";
 import type { Core } from "../../core.ts";
 import { toBlocks } from "./markdown.ts";
 

@@ -1,5 +1,5 @@
 // Turns what is drawn into Markdown. It goes by computed style, which a converter of HTML cannot see.
-import { markdownTable } from "../../../protocol/modules/content.ts";
+import { markdownTable } from "../../../contract/page/modules/content.ts";
 import type { Core } from "../../core.ts";
 import { BlockWriter } from "./block-writer.ts";
 import { gridOf, TABLES } from "./grid.ts";

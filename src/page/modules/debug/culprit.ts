@@ -1,4 +1,4 @@
-import type { Culprit } from "../../../protocol/modules/layout.ts";
+import type { Culprit } from "../../../contract/page/modules/layout.ts";
 import type { Core } from "../../core.ts";
 
 export function culpritOf(core: Core, element: Element): Culprit {

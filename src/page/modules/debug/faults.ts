@@ -1,5 +1,5 @@
 // Finds what is wrong with a page's layout, in one walk over what is drawn.
-import type { Layout, LayoutFault } from "../../../protocol/modules/layout.ts";
+import type { Layout, LayoutFault } from "../../../contract/page/modules/layout.ts";
 import type { Core } from "../../core.ts";
 import { culpritOf } from "./culprit.ts";
 

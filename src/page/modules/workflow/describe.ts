@@ -1,4 +1,4 @@
-import type { Locator, Scene, Sighting } from "../../../protocol/modules/workflow.ts";
+import type { Locator, Scene, Sighting } from "../../../contract/page/modules/workflow.ts";
 import type { Core } from "../../core.ts";
 import { atHome, homeOf, isShown, namesakes, tidy } from "./identity.ts";
 import { cssPath, lastingIdOf, rowPath, testIdOf } from "./selectors.ts";

@@ -1,6 +1,6 @@
 // Finds a recorded element. No way of finding it overrules its row.
-import { fitsPattern } from "../../../protocol/modules/pattern.ts";
-import type { Found, Latitude, Locator } from "../../../protocol/modules/workflow.ts";
+import { fitsPattern } from "../../../contract/page/modules/pattern.ts";
+import type { Found, Latitude, Locator } from "../../../contract/page/modules/workflow.ts";
 import type { Core } from "../../core.ts";
 import { fieldNameOf, framePath, hrefOf } from "./describe.ts";
 import { ancestorsOf, atHome, isShown, MAY_BE_CONTROL, namesakes, ROWS } from "./identity.ts";

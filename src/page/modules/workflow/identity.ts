@@ -1,5 +1,5 @@
 // What an element is, and which row it is in, by its words alone: ids, classes and wrappers play no part.
-import type { Locator } from "../../../protocol/modules/workflow.ts";
+import type { Locator } from "../../../contract/page/modules/workflow.ts";
 import type { Core } from "../../core.ts";
 
 export const ROWS = 'tr, li, [role="row"], [role="listitem"]';

@@ -1,5 +1,5 @@
 // Turns a person's input into gestures, before the page's own handlers change anything.
-import type { Gesture, Heard, Sighting } from "../../../protocol/modules/workflow.ts";
+import type { Gesture, Heard, Sighting } from "../../../contract/page/modules/workflow.ts";
 import type { Core } from "../../core.ts";
 import { describe, focusedIn, originOf, scene } from "./describe.ts";
 

@@ -1,4 +1,4 @@
-import type { PageModule, Point } from "./page.ts";
+import type { PageModule, Point } from "./api.ts";
 
 /** What the in-page script does for a driver whose protocol cannot. */
 export interface StandIns {

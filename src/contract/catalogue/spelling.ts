@@ -1,6 +1,6 @@
+import type { ErrorData, Remedy } from "../../base/errors.ts";
+import type { Dialect } from "../socket/messages.ts";
 import { type Catalogue, flagOf } from "./catalogue.ts";
-import type { ErrorData, Remedy } from "./errors.ts";
-import type { Dialect } from "./messages.ts";
 import { DIRECT_TOOLS, isStep } from "./tool-names.ts";
 
 /** Writes a command as the caller would have to give it. */

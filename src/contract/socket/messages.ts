@@ -1,4 +1,4 @@
-import type { ErrorData } from "./errors.ts";
+import type { ErrorData } from "../../base/errors.ts";
 
 export const PROTOCOL_VERSION = 1;
 

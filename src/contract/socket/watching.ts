@@ -1,6 +1,7 @@
 // What a live view and a daemon say to each other. It uses nothing of Node, because the view's page reads it too.
+
+import type { Box, Point } from "../page/api.ts";
 import type { Approval, ApprovalRequest, SessionSummary } from "./messages.ts";
-import type { Box, Point } from "./page.ts";
 
 export type HeldKey = "Alt" | "Control" | "Meta" | "Shift";
 

@@ -1,4 +1,4 @@
-import type { PageModule } from "../page.ts";
+import type { PageModule } from "../api.ts";
 
 export interface WebMcpApi {
   /** The protocol answers even where the feature is switched off, so the page is asked. */

@@ -1,4 +1,4 @@
-import type { NodeId, PageModule, Point } from "../page.ts";
+import type { NodeId, PageModule, Point } from "../api.ts";
 
 export interface TypedApi {
   /** From now on, fields and editors read as `***` to Tiller's scripts in this document. */

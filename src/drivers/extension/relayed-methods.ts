@@ -1,6 +1,6 @@
 // The only DevTools methods that the extension passes on. One attached tab could otherwise read every cookie.
-import { TillerError } from "./errors.ts";
-import type { Profile, Switch } from "./extension.ts";
+import { TillerError } from "../../base/errors.ts";
+import type { Profile, Switch } from "../../contract/extension/api.ts";
 
 /** `upkeep` lets an attached page run on, wherever it has gone. `read` also holds for the tab on screen. */
 export type Reach = "upkeep" | "read" | "act";

@@ -1,4 +1,4 @@
-import type { Box, Item, NodeId, PageModule } from "../page.ts";
+import type { Box, Item, NodeId, PageModule } from "../api.ts";
 
 /** An element, with the tag, id and classes that a developer would search the source for. */
 export interface Culprit {

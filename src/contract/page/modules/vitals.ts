@@ -1,4 +1,4 @@
-import type { PageModule } from "../page.ts";
+import type { PageModule } from "../api.ts";
 import type { Culprit } from "./layout.ts";
 
 export const VITALS = ["LCP", "CLS", "INP", "FCP", "TTFB"] as const;

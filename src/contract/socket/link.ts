@@ -1,6 +1,6 @@
 import { connect, type Socket } from "node:net";
-import { Emitter } from "./emitter.ts";
-import { systemCode } from "./errors.ts";
+import { Emitter } from "../../base/emitter.ts";
+import { systemCode } from "../../base/errors.ts";
 import { encodeMessage, messageReader } from "./framing.ts";
 import type { ClientMessage, DaemonMessage } from "./messages.ts";
 

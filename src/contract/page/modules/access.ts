@@ -1,4 +1,4 @@
-import type { NodeId, PageModule } from "../page.ts";
+import type { NodeId, PageModule } from "../api.ts";
 
 export type StorageArea = "local" | "session";
 

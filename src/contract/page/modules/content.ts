@@ -1,4 +1,4 @@
-import type { ImageFormat, Item, NodeId, PageModule } from "../page.ts";
+import type { ImageFormat, Item, NodeId, PageModule } from "../api.ts";
 
 /** A paragraph, a list item, a piece of code or a table, as Markdown. */
 export interface Block {

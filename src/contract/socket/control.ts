@@ -1,6 +1,7 @@
 // What a local command asks of a daemon about a session's browser, as opposed to its pages.
+
+import { shortHash } from "../../base/paths.ts";
 import type { Mode } from "./messages.ts";
-import { shortHash } from "./paths.ts";
 
 /** It may hold credentials, so it is kept in memory only, and shown by its origin. */
 export type Endpoint =

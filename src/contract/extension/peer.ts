@@ -1,6 +1,6 @@
 // Calls and events in both directions over a channel of JSON messages. It also runs in the extension.
-import { Emitter } from "./emitter.ts";
-import { type ErrorData, TillerError } from "./errors.ts";
+import { Emitter } from "../../base/emitter.ts";
+import { type ErrorData, TillerError } from "../../base/errors.ts";
 
 export type PeerMessage =
   | { id: number; call: string; args: unknown[] }

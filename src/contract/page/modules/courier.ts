@@ -1,4 +1,4 @@
-import type { NodeId, PageModule } from "../page.ts";
+import type { NodeId, PageModule } from "../api.ts";
 
 /** Reads a file on the browser's machine, in a blank page of Tiller's own. */
 export interface CourierApi {

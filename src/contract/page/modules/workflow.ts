@@ -1,4 +1,4 @@
-import type { NodeId, PageModule } from "../page.ts";
+import type { NodeId, PageModule } from "../api.ts";
 
 /** The ways to find an element again on another day. */
 export interface Locator {

@@ -1,6 +1,6 @@
 // What the extension and its native-messaging host say to each other. Both bundle this, so it imports nothing of Node's.
-import type { ErrorData } from "./errors.ts";
-import type { Approval, ApprovalRequest } from "./messages.ts";
+import type { ErrorData } from "../../base/errors.ts";
+import type { Approval, ApprovalRequest } from "../socket/messages.ts";
 
 export const HOST_NAME = "dev.tiller.host";
 export const EXTENSION_PROTOCOL = 1;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Mode } from "../contract/socket/messages.ts";
 import { systemCode, usageError } from "./errors.ts";
-import type { Mode } from "./messages.ts";
 import { shortHash } from "./paths.ts";
 
 /** Outlives a daemon, so that later calls find the session's browser and learn what was lost with it. */
