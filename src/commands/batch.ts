@@ -4,8 +4,8 @@ import { clip, count } from "../base/text.ts";
 import { entryOf } from "../contract/catalogue/build.ts";
 import { type Answer, failure } from "../contract/socket/messages.ts";
 import { untilHandedBack } from "../policy/held-sessions.ts";
-import type { Report } from "../tab/report.ts";
-import { renderReport } from "../tab/report.ts";
+import type { Report } from "../tab/settle/report.ts";
+import { renderReport } from "../tab/settle/report.ts";
 import { inAnyTab, type SessionContext, sessionCommand } from "./define.ts";
 
 const MAX_STEPS = 1000;

@@ -10,13 +10,13 @@ import type { Need, Permissions } from "../policy/permissions.ts";
 import type { Sites } from "../policy/sites.ts";
 import type { Request, Target } from "../settings/call.ts";
 import type { Settings } from "../settings/settings.ts";
-import { type Outcome, observe } from "../tab/observe.ts";
 import type { Operation } from "../tab/operation.ts";
-import { type Report, renderReport } from "../tab/report.ts";
+import { explainWall } from "../tab/see/walls.ts";
+import { type Outcome, observe } from "../tab/settle/observe.ts";
+import { type Report, renderReport } from "../tab/settle/report.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Turn } from "../tab/turn.ts";
-import { explainWall } from "../tab/walls.ts";
 
 export interface SessionContext {
   caller: Caller;

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { hasCode, TillerError } from "../base/errors.ts";
 import { clip, quote } from "../base/text.ts";
 import { DocumentGone } from "../drivers/driver.ts";
-import { observe } from "../tab/observe.ts";
-import { renderReport } from "../tab/report.ts";
+import { observe } from "../tab/settle/observe.ts";
+import { renderReport } from "../tab/settle/report.ts";
 import type { Turn } from "../tab/turn.ts";
 import { pageCommand, toAct, Until } from "./define.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { usageError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
-import { type Found, matchingLines, showMatches } from "../tab/find.ts";
-import { hunt } from "../tab/scroll.ts";
-import type { ViewLine } from "../tab/view.ts";
+import { hunt } from "../tab/act/scroll.ts";
+import { type Found, matchingLines, showMatches } from "../tab/see/find.ts";
+import type { ViewLine } from "../tab/see/view.ts";
 import { pageCommand } from "./define.ts";
 import { flag, Target } from "./inputs.ts";
 

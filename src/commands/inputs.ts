@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { usageError } from "../base/errors.ts";
 import type { Point } from "../contract/page/api.ts";
-import { parsePoint, parseTarget } from "../tab/target.ts";
+import { parsePoint, parseTarget } from "../tab/see/target.ts";
 
 export const Target = z
   .string()

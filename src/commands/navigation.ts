@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Need } from "../policy/permissions.ts";
-import { navigate, reload, traverse } from "../tab/navigate.ts";
+import { navigate, reload, traverse } from "../tab/act/navigate.ts";
 import type { Turn } from "../tab/turn.ts";
 import { toUrl } from "./address.ts";
 import { action, type PageContext } from "./define.ts";

@@ -6,8 +6,8 @@ import { usageError } from "../base/errors.ts";
 import { artifactFolder, makePrivateFolder } from "../base/paths.ts";
 import { count } from "../base/text.ts";
 import type { ImageFormat } from "../contract/page/api.ts";
-import { capture, toTiles } from "../tab/capture.ts";
-import { locate } from "../tab/locate.ts";
+import { capture, toTiles } from "../tab/see/capture.ts";
+import { locate } from "../tab/see/locate.ts";
 import { pageCommand, toRead } from "./define.ts";
 import { flag, Target } from "./inputs.ts";
 

@@ -6,7 +6,7 @@ import {
   renderSnapshot,
   type Snapshot,
   takeSnapshot,
-} from "../tab/snapshot.ts";
+} from "../tab/see/snapshot.ts";
 import { pageCommand, toRead } from "./define.ts";
 import { flag, PageNumber, Target } from "./inputs.ts";
 

@@ -4,7 +4,7 @@ import { count } from "../base/text.ts";
 import type { Answer } from "../contract/socket/messages.ts";
 import { webOrigin } from "../policy/hosts.ts";
 import { refusal } from "../policy/permissions.ts";
-import { type Heading, renderHeading } from "../tab/snapshot.ts";
+import { type Heading, renderHeading } from "../tab/see/snapshot.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { OtherTab } from "../tab/tab-set.ts";
 import { toUrl } from "./address.ts";

@@ -4,9 +4,9 @@ import { asTillerError } from "../base/errors.ts";
 import { makePrivateFolder, tillerHome } from "../base/paths.ts";
 import { endpointKindOfDaemon } from "../contract/socket/control.ts";
 import { loadSettings } from "../settings/settings.ts";
-import { attachedSource, launchedSource } from "./browser-source.ts";
-import { Engine } from "./engine.ts";
-import { serveEngine } from "./serve.ts";
+import { serveEngine } from "./server/serve.ts";
+import { attachedSource, launchedSource } from "./sessions/browser-source.ts";
+import { Engine } from "./sessions/engine.ts";
 
 const STARTER = 3;
 

@@ -1,5 +1,5 @@
 import { estimateTokens, linesWithin } from "../base/text.ts";
-import { BUDGET_TOKENS } from "../tab/snapshot.ts";
+import { BUDGET_TOKENS } from "../tab/see/snapshot.ts";
 
 /** The first blocks that fit the budget, above a line that says what is left out. */
 export function first(blocks: string[], all = false, budget = BUDGET_TOKENS): string[] {

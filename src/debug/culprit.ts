@@ -1,7 +1,7 @@
 import { clip, quote } from "../base/text.ts";
 import type { Culprit } from "../contract/page/modules/layout.ts";
-import type { Frame } from "../tab/frame.ts";
-import { asShown } from "../tab/locate.ts";
+import type { Frame } from "../tab/see/frame.ts";
+import { asShown } from "../tab/see/locate.ts";
 import type { Turn } from "../tab/turn.ts";
 
 /** Its label and ref, and the id or classes to look for in the source. */

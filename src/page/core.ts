@@ -2,10 +2,10 @@
 import { nameOf } from "./aria/name.ts";
 import { roleOf } from "./aria/role.ts";
 import { holdsSecret } from "./aria/secret.ts";
-import { isControl } from "./controls.ts";
 import { closest, contains, drawnChildren, drawnParent, shadowRootOf, tableInCanvas } from "./dom.ts";
 import { boxesOf, isDrawn } from "./geometry.ts";
-import { beginDescribing, describe, shownName } from "./item.ts";
+import { isControl } from "./lines/controls.ts";
+import { beginDescribing, describe, shownName } from "./lines/item.ts";
 import { elementOf, idOf, Refused } from "./nodes.ts";
 import { allRoots, elementAt, selectAll } from "./roots.ts";
 import { visibleText } from "./text.ts";

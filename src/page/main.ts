@@ -1,7 +1,8 @@
 // The entry point of the script that runs in each document's isolated world.
 import type { PageApi, PageNodeApi } from "../contract/page/api.ts";
 import { STAND_INS } from "../contract/page/stand-ins.ts";
-import { drawBadges, visibleBoxes } from "./badges.ts";
+import { type Core, core } from "./core.ts";
+import { adoptClosedRoot } from "./dom.ts";
 import {
   beforeOpening,
   choiceOutcome,
@@ -11,26 +12,34 @@ import {
   nativeChoices,
   scrollChoices,
   shownChoices,
-} from "./choices.ts";
-import { adoptListener } from "./controls.ts";
-import { type Core, core } from "./core.ts";
-import { adoptClosedRoot } from "./dom.ts";
-import { paste } from "./editors.ts";
-import { checkedState, claimField, field, fieldValue, fileInput, focused, releaseField, setPicker } from "./fields.ts";
-import { beginDescribing, describe } from "./item.ts";
-import { distrust, fragmentLine, isLong, linesOf, linesOnScreen, look, secrets, takeNewParts } from "./look.ts";
+} from "./input/choices.ts";
+import { paste } from "./input/editors.ts";
+import {
+  checkedState,
+  claimField,
+  field,
+  fieldValue,
+  fileInput,
+  focused,
+  releaseField,
+  setPicker,
+} from "./input/fields.ts";
+import { guardPointer, pointerArrived, releasePointer } from "./input/pointer-guard.ts";
+import { hitTest, project, reach, reachThrough } from "./input/reach.ts";
+import { bringIntoView, scroll, scroller, scrollPosition, viewport } from "./input/scroll.ts";
+import { codeBoxesFrom, segmentsOf } from "./input/segments.ts";
+import { drawBadges, visibleBoxes } from "./lines/badges.ts";
+import { adoptListener } from "./lines/controls.ts";
+import { beginDescribing, describe } from "./lines/item.ts";
+import { distrust, fragmentLine, isLong, linesOf, linesOnScreen, look, secrets, takeNewParts } from "./lines/look.ts";
+import { property } from "./lines/property.ts";
+import { query, queryIds } from "./lines/query.ts";
 import { elementIfPresent, elementOf, Refused } from "./nodes.ts";
-import { guardPointer, pointerArrived, releasePointer } from "./pointer-guard.ts";
-import { property } from "./property.ts";
-import { query, queryIds } from "./query.ts";
-import { hitTest, project, reach, reachThrough } from "./reach.ts";
 import { census } from "./roots.ts";
-import { bringIntoView, scroll, scroller, scrollPosition, viewport } from "./scroll.ts";
-import { codeBoxesFrom, segmentsOf } from "./segments.ts";
-import { arm, nextChange, rest, stir } from "./settle.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
-import { markDamaged, markExplored, watch } from "./watch.ts";
+import { arm, nextChange, rest, stir } from "./watch/settle.ts";
+import { markDamaged, markExplored, watch } from "./watch/watch.ts";
 
 type Module = Record<string, (...args: unknown[]) => unknown>;
 

@@ -1,5 +1,5 @@
 import { shadowRootOf } from "./dom.ts";
-import { shapeVersion, watch } from "./watch.ts";
+import { shapeVersion, watch } from "./watch/watch.ts";
 
 export type Root = Document | ShadowRoot;
 

@@ -1,10 +1,10 @@
 // What the script does itself for a browser whose protocol cannot.
 import type { Point } from "../contract/page/api.ts";
 import type { StandIns } from "../contract/page/stand-ins.ts";
-import { adoptListener, hasListener } from "./controls.ts";
 import { adoptClosedRoot, shadowRootOf } from "./dom.ts";
+import { adoptListener, hasListener } from "./lines/controls.ts";
 import { allRoots, elementAt, focusedElement } from "./roots.ts";
-import { markDamaged, markExplored, RUNS_SCRIPTS } from "./watch.ts";
+import { markDamaged, markExplored, RUNS_SCRIPTS } from "./watch/watch.ts";
 
 /** Besides custom elements, only these can have a shadow root. */
 const PLAIN_HOST = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;

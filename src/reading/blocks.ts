@@ -2,7 +2,7 @@
 
 import type { NodeId } from "../contract/page/api.ts";
 import { ARTICLE, type Block, CONTENT, proseLength } from "../contract/page/modules/content.ts";
-import type { Frame, Handle } from "../tab/frame.ts";
+import type { Frame, Handle } from "../tab/see/frame.ts";
 import { type Turn, unlessGone } from "../tab/turn.ts";
 
 export interface Content {

@@ -2,7 +2,7 @@
 import { usageError } from "../base/errors.ts";
 import { count, estimateTokens, linesWithin, pageStarts } from "../base/text.ts";
 import type { Block } from "../contract/page/modules/content.ts";
-import { BUDGET_TOKENS } from "../tab/snapshot.ts";
+import { BUDGET_TOKENS } from "../tab/see/snapshot.ts";
 import { type Piece, toMarkdown, toPieces } from "./pieces.ts";
 import { matchingPieces } from "./sections.ts";
 

@@ -3,14 +3,14 @@ import { TillerError } from "../base/errors.ts";
 import type { Point, Secrets } from "../contract/page/api.ts";
 import type { Dialog, PageDriver, PageEvents } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { Activity } from "./activity.ts";
-import { admitDownload, type Bounds, bounded, type Gate } from "./bounds.ts";
-import { Censor } from "./censor.ts";
-import type { Frame } from "./frame.ts";
+import { admitDownload, type Bounds, bounded, type Gate } from "./access/bounds.ts";
+import { Censor } from "./access/censor.ts";
 import { describeDialog, type Happening } from "./happenings.ts";
 import { Journal } from "./journal.ts";
-import type { Refs } from "./refs.ts";
-import { View, type ViewLine } from "./view.ts";
+import type { Frame } from "./see/frame.ts";
+import type { Refs } from "./see/refs.ts";
+import { View, type ViewLine } from "./see/view.ts";
+import { Activity } from "./settle/activity.ts";
 
 const MAX_UNTOLD = 20;
 

@@ -2,15 +2,15 @@ import { hasCode, TillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
 import type { Aftermath, PageApi, Stir } from "../contract/page/api.ts";
 import { DocumentGone, type PageMethod, type PageResult } from "../drivers/driver.ts";
-import { Bounds } from "./bounds.ts";
-import type { Frame, Handle } from "./frame.ts";
+import { Bounds } from "./access/bounds.ts";
 import { showUrl } from "./happenings.ts";
-import { label } from "./lines.ts";
 import type { Operation } from "./operation.ts";
-import type { Refs } from "./refs.ts";
+import type { Frame, Handle } from "./see/frame.ts";
+import { label } from "./see/lines.ts";
+import type { Refs } from "./see/refs.ts";
+import type { Target } from "./see/target.ts";
+import { type Refresh, unlessStuck, type ViewLine } from "./see/view.ts";
 import type { Tab } from "./tab.ts";
-import type { Target } from "./target.ts";
-import { type Refresh, unlessStuck, type ViewLine } from "./view.ts";
 
 /** Some conditions come true by the mere passing of time, which no event announces. */
 const RECHECK_MS = 50;

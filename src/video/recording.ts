@@ -1,7 +1,7 @@
 // One session's video: whichever tab is current, at a steady rate, so that a second of it is a second of the session.
 import { stat } from "node:fs/promises";
 import type { ScreenFrame } from "../drivers/screencast.ts";
-import { pointers } from "../tab/pointer.ts";
+import { pointers } from "../tab/act/pointer.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import { Encoder, type Plan } from "./ffmpeg.ts";

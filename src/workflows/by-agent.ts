@@ -4,7 +4,7 @@ import { hasCode } from "../base/errors.ts";
 import type { Point } from "../contract/page/api.ts";
 import { type Sighting, WORKFLOW } from "../contract/page/modules/workflow.ts";
 import type { Caller } from "../contract/socket/messages.ts";
-import { parseTarget, spellTarget, type Target } from "../tab/target.ts";
+import { parseTarget, spellTarget, type Target } from "../tab/see/target.ts";
 import { type Turn, unlessGone } from "../tab/turn.ts";
 import { noteChoice } from "./compose.ts";
 import type { Step } from "./format.ts";

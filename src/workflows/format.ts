@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { clip, quote } from "../base/text.ts";
 import type { Locator } from "../contract/page/modules/workflow.ts";
-import { roleAndName } from "../tab/lines.ts";
+import { roleAndName } from "../tab/see/lines.ts";
 
 export const MAX_STEPS = 5000;
 /** The properties of a step that may hold a locator. `focus` is where a key must go. */

@@ -4,7 +4,7 @@ import { within } from "../base/time.ts";
 import { type Scene, WORKFLOW } from "../contract/page/modules/workflow.ts";
 import { supported } from "../drivers/driver.ts";
 import { MASK } from "../policy/redact.ts";
-import { concealIfSecret } from "../tab/sensitive.ts";
+import { concealIfSecret } from "../tab/act/sensitive.ts";
 import type { Tab, TabServices } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import { type Turn, unlessGone } from "../tab/turn.ts";

@@ -3,11 +3,11 @@ import { hasCode, TillerError } from "../base/errors.ts";
 import { clip, count, quote } from "../base/text.ts";
 import { fitsPattern } from "../contract/page/modules/pattern.ts";
 import { type Found, type Latitude, type Locator, WORKFLOW } from "../contract/page/modules/workflow.ts";
-import type { Frame, Handle } from "../tab/frame.ts";
 import { showUrl } from "../tab/happenings.ts";
-import { labelInContext } from "../tab/lines.ts";
-import { ELEMENT_PATIENCE_MS } from "../tab/locate.ts";
-import { showsText } from "../tab/observe.ts";
+import type { Frame, Handle } from "../tab/see/frame.ts";
+import { labelInContext } from "../tab/see/lines.ts";
+import { ELEMENT_PATIENCE_MS } from "../tab/see/locate.ts";
+import { showsText } from "../tab/settle/observe.ts";
 import type { Turn } from "../tab/turn.ts";
 import { describeLocator, type Step } from "./format.ts";
 

@@ -9,9 +9,9 @@ import { toUrl } from "../../src/commands/address.ts";
 import { makeCatalogue } from "../../src/commands/catalogue.ts";
 import { speller } from "../../src/contract/catalogue/spelling.ts";
 import { encodeMessage, messageReader } from "../../src/contract/socket/framing.ts";
-import { hunksBetween } from "../../src/tab/changes.ts";
-import { likeness } from "../../src/tab/read-back.ts";
-import { parseTarget, spellTarget } from "../../src/tab/target.ts";
+import { likeness } from "../../src/tab/act/read-back.ts";
+import { hunksBetween } from "../../src/tab/see/changes.ts";
+import { parseTarget, spellTarget } from "../../src/tab/see/target.ts";
 import { openPage } from "../support/page.ts";
 
 fc.configureGlobal({ seed: 20_270, numRuns: 300 });

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { applyPatch } from "../../src/tab/frame.ts";
-import { ItemIndex, itemsOf } from "../../src/tab/item-index.ts";
+import { applyPatch } from "../../src/tab/see/frame.ts";
+import { ItemIndex, itemsOf } from "../../src/tab/see/item-index.ts";
 import { openPage, withoutRefs } from "../support/page.ts";
 
 const rows = (total) =>

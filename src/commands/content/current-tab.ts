@@ -1,5 +1,5 @@
 import { takingTimedTurn } from "../../tab/queue.ts";
-import { lateChanges } from "../../tab/report.ts";
+import { lateChanges } from "../../tab/settle/report.ts";
 import type { Turn } from "../../tab/turn.ts";
 import type { SessionContext } from "../define.ts";
 

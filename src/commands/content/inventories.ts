@@ -2,11 +2,11 @@ import * as z from "zod";
 import { clip, estimateTokens, quote } from "../../base/text.ts";
 import type { Item } from "../../contract/page/api.ts";
 import { CONTENT } from "../../contract/page/modules/content.ts";
-import type { Frame } from "../../tab/frame.ts";
 import { relativeUrl, showUrl } from "../../tab/happenings.ts";
-import { itemsOf } from "../../tab/item-index.ts";
-import { roleAndName, showLine } from "../../tab/lines.ts";
-import { locate } from "../../tab/locate.ts";
+import type { Frame } from "../../tab/see/frame.ts";
+import { itemsOf } from "../../tab/see/item-index.ts";
+import { roleAndName, showLine } from "../../tab/see/lines.ts";
+import { locate } from "../../tab/see/locate.ts";
 import { pageCommand, toRead } from "../define.ts";
 import { gather, ListingInput, onePage, pageNote } from "./listing.ts";
 

@@ -3,9 +3,9 @@ import { usageError } from "../../base/errors.ts";
 import { count, pageStarts } from "../../base/text.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
 import type { NodeId } from "../../contract/page/api.ts";
-import type { Frame, Handle } from "../../tab/frame.ts";
-import { itemsOf } from "../../tab/item-index.ts";
-import { BUDGET_TOKENS } from "../../tab/snapshot.ts";
+import type { Frame, Handle } from "../../tab/see/frame.ts";
+import { itemsOf } from "../../tab/see/item-index.ts";
+import { BUDGET_TOKENS } from "../../tab/see/snapshot.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";
 import { flag, PageNumber, Target } from "../inputs.ts";
 

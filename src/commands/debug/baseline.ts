@@ -11,10 +11,10 @@ import { type Comparison, compareShots, showComparison, showPercent } from "../.
 import { decode, type Shot, takeShot } from "../../debug/looks/shot.ts";
 import { redactUrl } from "../../policy/redact.ts";
 import { inTemporaryTab } from "../../reading/temporary-tab.ts";
+import { navigate } from "../../tab/act/navigate.ts";
 import { showUrl } from "../../tab/happenings.ts";
-import { spellLine } from "../../tab/lines.ts";
-import { navigate } from "../../tab/navigate.ts";
-import { observe } from "../../tab/observe.ts";
+import { spellLine } from "../../tab/see/lines.ts";
+import { observe } from "../../tab/settle/observe.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { toUrl } from "../address.ts";
 import { inAnyTab, pageCommand, type SessionContext, sessionCommand, toRead } from "../define.ts";

@@ -6,7 +6,7 @@ import { first } from "../../debug/budget.ts";
 import { inspectorOf } from "../../debug/inspector.ts";
 import { type Contender, winnersOf } from "../../debug/looks/cascade.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
-import { locate } from "../../tab/locate.ts";
+import { locate } from "../../tab/see/locate.ts";
 import { type PageContext, pageCommand, toRead } from "../define.ts";
 import { flag, Target } from "../inputs.ts";
 import { splitCommas } from "./shared.ts";

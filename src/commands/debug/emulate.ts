@@ -9,7 +9,7 @@ import {
   pretenceOf,
   pretend,
 } from "../../debug/conditions/emulation.ts";
-import { Difference } from "../../tab/changes.ts";
+import { Difference } from "../../tab/see/changes.ts";
 import { type PageContext, pageCommand, toAct } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { splitCommas } from "./shared.ts";

@@ -4,7 +4,7 @@ import { estimateTokens, linesWithin } from "../../base/text.ts";
 import { newest } from "../../debug/budget.ts";
 import { eventsOf } from "../../debug/logs/events.ts";
 import { fold, mapMessages, showMessage } from "../../debug/logs/messages.ts";
-import { BUDGET_TOKENS } from "../../tab/snapshot.ts";
+import { BUDGET_TOKENS } from "../../tab/see/snapshot.ts";
 import { sessionCommand, toRead } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { Earlier } from "./shared.ts";

@@ -5,9 +5,9 @@ import { VITALS, type Vital, vitalsModule } from "../../contract/page/modules/vi
 import { first } from "../../debug/budget.ts";
 import { nameCulprit } from "../../debug/culprit.ts";
 import { showParts, showTime } from "../../debug/units.ts";
-import type { Frame } from "../../tab/frame.ts";
 import { relativeUrl, showUrl } from "../../tab/happenings.ts";
-import { locate } from "../../tab/locate.ts";
+import type { Frame } from "../../tab/see/frame.ts";
+import { locate } from "../../tab/see/locate.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";
 import { pageCommand, toRead } from "../define.ts";
 import { flag, Target } from "../inputs.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type ErrorData, TillerError, usageError } from "../../base/errors.ts";
 import { count, estimateTokens, linesWithin } from "../../base/text.ts";
-import { BUDGET_TOKENS } from "../../tab/snapshot.ts";
+import { BUDGET_TOKENS } from "../../tab/see/snapshot.ts";
 import { describeStep, MAX_STEPS, type Step } from "../../workflows/format.ts";
 import { valuesFor, withValues } from "../../workflows/parameters.ts";
 import { inputToValidate, type Remarks, Replay } from "../../workflows/replay.ts";

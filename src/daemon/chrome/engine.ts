@@ -11,10 +11,10 @@ import { pdfIn } from "../../reading/downloads.ts";
 import { temporaryTabOf } from "../../reading/temporary-tab.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";
 import type { Settings } from "../../settings/settings.ts";
-import { Engine } from "../engine.ts";
-import type { Supervisor } from "../guard.ts";
-import type { Call } from "../run.ts";
-import type { Session } from "../session.ts";
+import type { Supervisor } from "../pipeline/guard.ts";
+import type { Call } from "../pipeline/run.ts";
+import { Engine } from "../sessions/engine.ts";
+import type { Session } from "../sessions/session.ts";
 import type { Popup } from "./popup.ts";
 import { withTimeToUpload } from "./upload-time.ts";
 

@@ -10,8 +10,8 @@ import { EXTENSION_PROTOCOL, type ExtensionEvents, type Profile } from "../../co
 import { ExtensionBrowser } from "../../drivers/extension/browser.ts";
 import { connectExtension } from "../../drivers/extension/native.ts";
 import { loadSettings } from "../../settings/settings.ts";
-import { serveEngine } from "../serve.ts";
-import type { DaemonServer } from "../server.ts";
+import { serveEngine } from "../server/serve.ts";
+import type { DaemonServer } from "../server/server.ts";
 import { ChromeEngine } from "./engine.ts";
 import { Popup } from "./popup.ts";
 

@@ -1,6 +1,6 @@
 import { type LayoutFault, layoutModule } from "../../contract/page/modules/layout.ts";
-import type { Frame } from "../../tab/frame.ts";
 import { relativeUrl, showUrl } from "../../tab/happenings.ts";
+import type { Frame } from "../../tab/see/frame.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";
 import { nameCulprit } from "../culprit.ts";
 

@@ -3,9 +3,9 @@ import type { PNG } from "pngjs";
 import { TillerError } from "../../base/errors.ts";
 import type { Box } from "../../contract/page/api.ts";
 import { layoutModule } from "../../contract/page/modules/layout.ts";
-import { toScreen } from "../../tab/capture.ts";
-import { allMatches } from "../../tab/locate.ts";
-import { parseTarget } from "../../tab/target.ts";
+import { toScreen } from "../../tab/see/capture.ts";
+import { allMatches } from "../../tab/see/locate.ts";
+import { parseTarget } from "../../tab/see/target.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";
 
 /** Browsers cannot draw a larger picture, and two of these fill 400 MB. */

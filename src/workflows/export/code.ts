@@ -2,8 +2,8 @@
 import { TillerError } from "../../base/errors.ts";
 import { harmless } from "../../base/text.ts";
 import type { Locator } from "../../contract/page/modules/workflow.ts";
-import { parseChord } from "../../tab/keyboard.ts";
-import { parsePoint, parseTarget } from "../../tab/target.ts";
+import { parseChord } from "../../tab/act/keyboard.ts";
+import { parsePoint, parseTarget } from "../../tab/see/target.ts";
 import { describeStep, type Step, type Workflow } from "../format.ts";
 import { splitTemplate } from "../parameters.ts";
 

@@ -1,0 +1,267 @@
+import { rmSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { keepDownload } from "../../artifacts/artifacts.ts";
+import type { TillerError } from "../../base/errors.ts";
+import { makePrivateFolder } from "../../base/paths.ts";
+import {
+  profileOfDaemon,
+  readSessionRecord,
+  type SessionRecord,
+  sessionFile,
+  sessionFolder,
+} from "../../base/session-record.ts";
+import type { Mode, SessionSummary } from "../../contract/socket/messages.ts";
+import type { BrowserDriver, ListedTab, PageDriver } from "../../drivers/driver.ts";
+import type { Cage } from "../../policy/cage.ts";
+import type { Grants } from "../../policy/grants.ts";
+import type { BrowserKind } from "../../policy/permissions.ts";
+import { Secrets } from "../../policy/secrets.ts";
+import { Sites } from "../../policy/sites.ts";
+import type { Settings } from "../../settings/settings.ts";
+import { Refs } from "../../tab/see/refs.ts";
+import { tabsLost } from "../../tab/tab.ts";
+import { TabSet } from "../../tab/tab-set.ts";
+import type { Guard } from "../pipeline/guard.ts";
+import { useOfTab } from "./tab-use.ts";
+
+/** Numbers are set aside in blocks, so that the record is seldom written and yet none is reused after a crash. */
+const REF_BLOCK = 10_000;
+const TAB_BLOCK = 100;
+
+export interface SessionHost {
+  readonly home: string;
+  readonly name: string;
+  readonly settings: Settings;
+  readonly browserKind: BrowserKind;
+  readonly mode: Mode;
+  cage(): Promise<Cage | undefined>;
+  /** Whether the person has that page before them. It matters only in their own browser. */
+  isOnScreen(page: PageDriver): boolean;
+  browser(): Promise<BrowserDriver>;
+  /** All but those that sessions opened. */
+  listTabs(): Promise<ListedTab[]>;
+  takeTab(key: string): Promise<PageDriver>;
+  /** Resolves when the browser, if nobody else needs it, has closed. */
+  release(session: Session): Promise<void>;
+}
+
+export class Session {
+  name: string;
+  readonly mode: Mode;
+  readonly tabs: TabSet;
+  readonly secrets = new Secrets();
+  readonly host: SessionHost;
+  readonly sites = new Sites(() => this.#blankPage());
+  /** What a person has allowed until this session closes. */
+  readonly approved: Grants["approvals"] = [];
+  readonly openedFiles = new Set<string>();
+  /** The latest command's, for the checks that a tab makes by itself. */
+  guard: Guard | undefined;
+  lastUsedAt = Date.now();
+  runningCalls = 0;
+
+  readonly #refs: Refs;
+  readonly #untold = new Set<string>();
+  readonly #told = new Set<string>();
+  #wasMoved: boolean | undefined;
+  #record: SessionRecord | undefined;
+  #context: Promise<string> | undefined;
+  #contextId: string | undefined;
+  #loss: TillerError | undefined;
+  #isOpen = false;
+
+  constructor(name: string, host: SessionHost) {
+    const earlier = readSessionRecord(host.home, name);
+    this.name = name;
+    this.mode = host.mode;
+    this.host = host;
+    this.#wasMoved = earlier?.daemon === host.name ? earlier.moved : undefined;
+    if (earlier?.daemon === host.name)
+      this.#loss = tabsLost(earlier.ended?.reason ?? "Tiller's daemon was killed", earlier.ended?.url);
+    this.#refs = new Refs(earlier?.nextRef ?? 1);
+    const services = {
+      refs: this.#refs,
+      secrets: this.secrets,
+      keepDownload: (file: string, suggestedName: string) => keepDownload(host.home, file, suggestedName),
+      allowsFile: (url: string) => this.guard?.files.allowsUrl(url) ?? false,
+      gate: () => this.guard,
+    };
+    this.tabs = new TabSet(services, earlier?.nextTab ?? 1, {
+      open: async () => this.#watched(await this.#blankPage()),
+      take: async (key) => this.#watched(await this.#caged(await host.takeTab(key))),
+      release: async (page) => (await host.browser()).otherTabs?.release(page),
+    });
+  }
+
+  get home(): string {
+    return this.host.home;
+  }
+
+  /** From its first tab until it is closed. */
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  get context(): string | undefined {
+    return this.#contextId;
+  }
+
+  summary(): SessionSummary {
+    const { name, mode, tabs, host } = this;
+    // Anyone may ask for this, so it tells nothing of a person's pages.
+    const url = host.browserKind === "person's" ? undefined : this.#safeUrl();
+    return { name, mode, profile: profileOfDaemon(host.name), tabs: tabs.all.length, url };
+  }
+
+  /** In a browser that Tiller did not launch: learns what tabs there are, and takes the one that the command needs. */
+  async catchUp(command: string, input: unknown): Promise<void> {
+    if (command === "close") return;
+    const { tabs, host } = this;
+    const use = useOfTab(command, input);
+    if (host.browserKind === "person's" || use === "none" || !tabs.current) tabs.know(await host.listTabs());
+    this.#markOpen();
+    if (use === "none") return;
+    // A tab that is current only because it was on screen is not led away, nor kept once it may not be read.
+    if (tabs.current && (use === "opens" || this.guard?.allowsTab(tabs.current) === false)) tabs.dropImplied();
+    await tabs.resume(use === "current");
+  }
+
+  /** For the top of the next answer. */
+  tell(line: string): void {
+    this.#untold.add(line);
+  }
+
+  /** What is waiting, and those of the standing warnings that this session has not had. */
+  takeUntold(warnings: string[]): string[] {
+    const lines = [...this.#untold, ...warnings.filter((line) => !this.#told.has(line) && this.#told.add(line))];
+    this.#untold.clear();
+    return lines;
+  }
+
+  /** From now on the session's calls come here, wherever it was open before. */
+  moveHere(): void {
+    this.#loss = undefined;
+    this.#wasMoved = this.#isOpen = true;
+    this.#write();
+  }
+
+  rename(name: string): void {
+    const earlier = sessionFile(this.home, this.name);
+    this.name = name;
+    this.#write();
+    rmSync(earlier, { force: true });
+  }
+
+  #forgetContext(): void {
+    this.#context = this.#contextId = undefined;
+  }
+
+  /** What went since the last call, once. */
+  takeLoss(): TillerError | undefined {
+    const loss = this.#loss;
+    this.#loss = undefined;
+    return loss;
+  }
+
+  /** Takes in a page that one of this session's pages opened. */
+  adopt(page: PageDriver, opener: PageDriver | undefined): void {
+    void this.sites.watch(page);
+    this.tabs.adopt(page, (opener && this.tabs.ownerOf(opener)) ?? this.tabs.current);
+  }
+
+  browserEnded(): void {
+    this.#forgetContext();
+    if (this.tabs.current) this.#loss = tabsLost("The browser ended unexpectedly", this.#safeUrl());
+    for (const tab of this.tabs.all) tab.fate = "lost";
+  }
+
+  answerSent(): void {
+    this.#refs.answerSent();
+    const record = this.#record;
+    if (record && (this.#refs.next > record.nextRef || this.tabs.nextId > record.nextTab)) this.#save();
+  }
+
+  /** With a reason, the next call is told that the tabs are gone, and why. */
+  async close(reason?: string): Promise<boolean> {
+    const wasOpen = this.#isOpen;
+    this.#isOpen = false;
+    this.approved.length = 0;
+    this.openedFiles.clear();
+    this.sites.forget();
+    if (reason && wasOpen) this.#save({ reason, url: this.#safeUrl() });
+    else if (this.#ownsRecord()) rmSync(sessionFile(this.home, this.name), { force: true });
+    this.#record = undefined;
+    try {
+      await this.tabs.leaveAll();
+      if (this.#contextId) await (await this.host.browser()).disposeContext(this.#contextId);
+    } finally {
+      this.#forgetContext();
+      await this.host.release(this);
+    }
+    return wasOpen;
+  }
+
+  #safeUrl(): string | undefined {
+    return this.tabs.current && this.secrets.mask(this.tabs.current.url);
+  }
+
+  #markOpen(): void {
+    this.#isOpen = true;
+    if (!this.#record) this.#save();
+  }
+
+  async #watched(page: PageDriver): Promise<PageDriver> {
+    await this.sites.watch(page);
+    return page;
+  }
+
+  /** A browser that Tiller launched is caged as a whole. */
+  async #caged(page: PageDriver): Promise<PageDriver> {
+    const cage = this.host.browserKind === "own" ? undefined : await this.host.cage();
+    if (cage) await page.intercept(cage.interceptor);
+    return page;
+  }
+
+  async #blankPage(): Promise<PageDriver> {
+    const browser = await this.host.browser();
+    if (this.mode === "fresh") {
+      this.#context ??= browser.createContext();
+      this.#contextId = await this.#context;
+    }
+    const creating = browser.newPage(this.#contextId);
+    try {
+      this.#markOpen();
+    } catch (error) {
+      await (await creating).close();
+      throw error;
+    }
+    return this.#caged(await creating);
+  }
+
+  /** False if this name is open in another browser, which keeps the record. */
+  #ownsRecord(): boolean {
+    const record = readSessionRecord(this.home, this.name);
+    return !record || record.daemon === this.host.name || record.ended !== undefined;
+  }
+
+  #save(ended?: SessionRecord["ended"]): void {
+    if (this.#ownsRecord()) this.#write(ended);
+  }
+
+  #write(ended?: SessionRecord["ended"]): void {
+    const nextRef = this.#refs.next + (ended ? 0 : REF_BLOCK);
+    const nextTab = this.tabs.nextId + (ended ? 0 : TAB_BLOCK);
+    const record: SessionRecord = {
+      version: 1,
+      name: this.name,
+      daemon: this.host.name,
+      nextRef,
+      nextTab,
+      moved: this.#wasMoved,
+      ended,
+    };
+    makePrivateFolder(sessionFolder(this.home));
+    writeFileAtomic.sync(sessionFile(this.home, this.name), JSON.stringify(record), { mode: 0o600, fsync: false });
+    this.#record = record;
+  }
+}

@@ -1,0 +1,54 @@
+// What a page draws in place of a field, or around it, and takes the pointer for it.
+
+import { closest, contains, drawnParent } from "../dom.ts";
+import { isDrawn } from "../geometry.ts";
+import { isControl } from "../lines/controls.ts";
+
+const MAX_BOX_WRAPPERS = 4;
+const MAX_BOX_HEIGHT = 120;
+const DROPDOWN = '[role="combobox"]:not(select)';
+
+/** What a page draws in place of a range input that it has clipped away. */
+export function thumbOf(element: Element): Element | undefined {
+  if (!(element instanceof HTMLInputElement) || element.type !== "range") return undefined;
+  const clipped = [element, element.parentElement].find((one) => one && isClippedAway(one));
+  return clipped?.parentElement ?? undefined;
+}
+
+function isClippedAway(element: Element): boolean {
+  const { clip, clipPath } = getComputedStyle(element);
+  return clip !== "auto" || clipPath === "inset(50%)";
+}
+
+/** The wrappers that hold a dropdown's input and no other field, from the inside out. */
+export function boxesAround(element: Element): Element[] {
+  const boxes: Element[] = [];
+  if (!(element instanceof HTMLInputElement) || element.role !== "combobox") return boxes;
+  const isAnother = (field: Element): boolean => field !== element && field.ariaHidden !== "true" && isDrawn(field);
+  for (let box = drawnParent(element); box && box !== document.body; box = drawnParent(box)) {
+    const holdsAnother = [...box.querySelectorAll("input, textarea")].some(isAnother);
+    if (boxes.length === MAX_BOX_WRAPPERS || box.clientHeight > MAX_BOX_HEIGHT || holdsAnother) break;
+    boxes.push(box);
+  }
+  return boxes;
+}
+
+/** Such as the placeholder that lies over a dropdown's input. */
+export function isPartOfBox(input: Element, hit: Element): boolean {
+  const box = boxesAround(input).at(-1);
+  if (!box || !contains(box, hit)) return false;
+  const control = closest(hit, isControl);
+  return !control || contains(control, input);
+}
+
+/** Select2 and its kind hide a native select, and put their own dropdown around it or after it. */
+export function replacementOf(element: Element): Element | undefined {
+  // One that is only hidden for now stays in the tab order, and what follows it is another field.
+  if (!(element instanceof HTMLSelectElement) || element.tabIndex >= 0) return undefined;
+  const isHidden = element.hidden || element.ariaHidden === "true" || !isDrawn(element) || isClippedAway(element);
+  if (!isHidden) return undefined;
+  const next = element.nextElementSibling;
+  const inNext = next?.querySelector("label, select") ? undefined : next?.querySelector(DROPDOWN);
+  const own = element.closest(DROPDOWN) ?? (next?.matches(DROPDOWN) ? next : inNext);
+  return own?.checkVisibility() ? own : undefined;
+}

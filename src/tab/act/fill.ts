@@ -1,0 +1,219 @@
+// Replaces a field's text, and reads it back.
+import { type Remedy, TillerError } from "../../base/errors.ts";
+import { clip, count, quote } from "../../base/text.ts";
+import type { Field, NodeId } from "../../contract/page/api.ts";
+import { ACCESS } from "../../contract/page/modules/access.ts";
+import { placeOf } from "../access/bounds.ts";
+import type { Handle } from "../see/frame.ts";
+import { locate, locateAgain } from "../see/locate.ts";
+import type { Target } from "../see/target.ts";
+import type { Outcome } from "../settle/observe.ts";
+import type { Turn } from "../turn.ts";
+import { aim } from "./aim.ts";
+import { COMMAND_KEY, pressChord, typeText } from "./keyboard.ts";
+import { click } from "./pointer.ts";
+import { likeness } from "./read-back.ts";
+import { fillBoxes, fillSegments } from "./segments.ts";
+import { concealIfSecret } from "./sensitive.ts";
+import { requireSliderValue, slide } from "./slide.ts";
+
+const MAX_RETYPED = 100;
+const PICKER_FORMATS: Record<string, string> = {
+  date: "2031-04-09",
+  time: "14:30",
+  "datetime-local": "2031-04-09T14:30",
+  month: "2031-04",
+  week: "2031-W15",
+  color: "#33aa55",
+  range: "50",
+};
+
+export async function fill(turn: Turn, target: Target, given: string, submit: boolean): Promise<Outcome> {
+  const text = given.replaceAll("\r\n", "\n");
+  const located = await locate(turn, target);
+  // Before any waiting, so that a button given by mistake is refused at once.
+  const early = await turn.call(located.frame, "field", located.item.id);
+  const maySplit = early === "not-a-field" || (early !== "read-only" && early.kind === "segment");
+  const segments = maySplit ? await turn.call(located.frame, "segmentsOf", located.item.id) : [];
+  if (segments.length > 0) return fillSplit(turn, located, segments, text, submit);
+  if (early === "not-a-field") throw takesNoText(turn, located, text);
+  const { handle, warnings } = await aim(turn, target.by === "point" ? located : target);
+  const isSame = handle.frame === located.frame && handle.item === located.item && early !== "read-only";
+  const field = isSame ? early : await writableField(turn, handle, text);
+  concealIfSecret(turn, text, handle.item, field.secret);
+  if (field.kind === "slider") requireSliderValue(turn, handle, field, text);
+
+  if ((field.kind === "code" || field.kind === "rich" || field.type === "textarea") && hasEscapesForBreaks(text))
+    warnings.push("\\n went in as a backslash and an n; for a new line, give a real line break");
+
+  return replaceText(turn, { handle, field, text, warnings, submit }, async () => {
+    await enter(turn, handle, field, text);
+    const kept = await readBack(turn, target, handle, field);
+    if (text.length > 1 && kept === text[0]) {
+      const boxes = await turn.call(handle.frame, "codeBoxesFrom", field.id);
+      if (boxes.length === text.length) return fillBoxes(turn, handle.frame, boxes, text);
+    }
+    if (kept === undefined || !wantsKeys(field, text, kept) || !(await turn.call(handle.frame, "describe", field.id)))
+      return kept;
+    await retype(turn, handle, field, text);
+    return readBack(turn, target, handle, field);
+  });
+}
+
+async function fillSplit(turn: Turn, handle: Handle, ids: NodeId[], text: string, submit: boolean): Promise<Outcome> {
+  const { warnings } = await aim(turn, handle);
+  concealIfSecret(turn, text, handle.item, false);
+  await turn.leadUp("it was not filled", () => fillSegments(turn, handle, ids, text));
+  if (submit) await pressChord(turn, "Enter");
+  return { warnings, target: handle, sure: !submit };
+}
+
+/** A snapshot spells a line break that way, but a shell does not read it so. */
+const hasEscapesForBreaks = (text: string): boolean => text.includes("\\n") && !text.includes("\n");
+
+interface Filling {
+  handle: Handle;
+  field: Field;
+  text: string;
+  warnings: string[];
+  submit: boolean;
+}
+
+/** `put` enters the text over the selection, and gives what the field then holds. */
+async function replaceText(
+  turn: Turn,
+  { handle, field, text, warnings, submit }: Filling,
+  put: () => Promise<string | undefined>,
+): Promise<Outcome> {
+  await turn.leadUp("nothing was typed", () => selectAll(turn, handle, field));
+  const kept = await (submit ? turn.leadUp("the text was not submitted", put) : put());
+  if (kept !== undefined && kept !== text) warnings.push(judge(turn, handle, field, text, kept));
+  if (submit) await pressChord(turn, "Enter");
+  return { warnings, target: { frame: handle.frame, item: { id: field.id } }, sure: !submit };
+}
+
+export interface StoredSecret {
+  /** Throws unless a document from there may have it. */
+  admit(place: string): void;
+  text(): Promise<string>;
+}
+
+/** The text is put in from inside the field's own document, so a frame that takes the focus meanwhile gets nothing. */
+export async function fillSecret(turn: Turn, target: Target, secret: StoredSecret, submit: boolean): Promise<Outcome> {
+  const located = await locate(turn, target);
+  const { document } = located.frame;
+  secret.admit(await turn.wait(placeOf(document)));
+  const { handle, warnings } = await aim(turn, located);
+  const field = { ...(await writableField(turn, handle, "OPTION")), secret: true };
+  const text = await turn.wait(secret.text());
+  turn.tab.services.secrets.addValue(text);
+
+  return replaceText(turn, { handle, field, text, warnings, submit }, async () => {
+    const wasPut = await turn.send(() => document.module(ACCESS).insertInto(field.id, text));
+    if ((await turn.call(handle.frame, "releaseField")) || !wasPut) throw lostFocus(turn, handle);
+    return readBack(turn, target, handle, field);
+  });
+}
+
+async function writableField(turn: Turn, handle: Handle, text: string): Promise<Field> {
+  const field = await turn.call(handle.frame, "field", handle.item.id);
+  if (field === "not-a-field") throw takesNoText(turn, handle, text);
+  if (field !== "read-only") return field;
+  throw new TillerError({
+    code: "disabled",
+    message: `${turn.label(handle)} is read-only.`,
+    remedy: { goal: "If it opens a picker, click it" },
+  });
+}
+
+function takesNoText(turn: Turn, handle: Handle, text: string): TillerError {
+  const target = turn.refs.show(handle);
+  const { role } = handle.item;
+  let remedy: Remedy = {
+    goal: "Find the field",
+    command: "snapshot",
+    input: { interactive: true },
+  };
+  if (/combobox|listbox/.test(role))
+    remedy = { goal: "Choose from it", command: "select", input: { target, options: [text] } };
+  if (/checkbox|radio|switch/.test(role)) remedy = { goal: "Check it", command: "check", input: { target } };
+  return new TillerError({ code: "wrong-element", message: `${turn.label(handle)} does not take text.`, remedy });
+}
+
+async function selectAll(turn: Turn, handle: Handle, { id, kind }: Field): Promise<void> {
+  const claim = (): Promise<boolean> => turn.send(() => handle.frame.document.call("claimField", id));
+  if (!(await claim())) {
+    // Some editors take the focus only from a real click.
+    await click(turn, handle);
+    if (!(await claim())) throw lostFocus(turn, handle);
+  }
+  if (kind !== "rich" && kind !== "code") return;
+  await pressChord(turn, `${COMMAND_KEY}+a`);
+  // An editor learns of a selection from an event that comes later.
+  await turn.call(handle.frame, "stir");
+}
+
+/** Some masks take one key at a time, and make nonsense of anything else. */
+function wantsKeys({ kind, maxLength = Number.POSITIVE_INFINITY }: Field, text: string, kept: string): boolean {
+  const isTypable = text.length > 1 && text.length <= Math.min(maxLength, MAX_RETYPED) && !/[\t\n]/.test(text);
+  return kind === "text" && isTypable && kept !== text && likeness(text, kept) !== "reformatted";
+}
+
+async function retype(turn: Turn, handle: Handle, field: Field, text: string): Promise<void> {
+  await selectAll(turn, handle, field);
+  await pressChord(turn, "Backspace");
+  await typeText(turn, text);
+  await turn.call(handle.frame, "releaseField");
+}
+
+function lostFocus(turn: Turn, handle: Handle): TillerError {
+  const message = `The page moves the focus away from ${turn.label(handle)}, so nothing was typed.`;
+  return new TillerError({
+    code: "no-effect",
+    message,
+    remedy: { goal: "Fill the field that it moves to", command: "snapshot", input: { interactive: true } },
+  });
+}
+
+async function enter(turn: Turn, handle: Handle, field: Field, text: string): Promise<void> {
+  const { id, kind, type } = field;
+  const { document } = handle.frame;
+  if (kind === "slider") await slide(turn, handle, field, Number(text));
+  else if (kind === "picker") {
+    if (!(await turn.send(() => document.call("setPicker", id, text)))) {
+      const message = `${quote(clip(text, 80))} is not a value for the ${type} field ${turn.label(handle)}.`;
+      throw new TillerError({ code: "usage", message, remedy: { goal: `Write it like ${PICKER_FORMATS[type]}` } });
+    }
+  } else if (text === "") await pressChord(turn, "Backspace");
+  else if (kind === "text" || !(await turn.send(() => document.call("paste", id, text)))) {
+    await turn.send(() => turn.tab.page.insertText(text));
+  }
+}
+
+/** Undefined if the field has gone, as a code box does when its last digit signs the person in. */
+async function readBack(turn: Turn, target: Target, handle: Handle, { id }: Field): Promise<string | undefined> {
+  // A page may put its own value back in a later task, or in the next frame.
+  if ((await turn.afterInput(handle.frame)).hasStrayed) throw lostFocus(turn, handle);
+  const kept = await turn.call(handle.frame, "fieldValue", id);
+  if (kept !== null) return kept;
+  const twin = await locateAgain(turn, target);
+  const field = twin && (await turn.call(twin.frame, "field", twin.item.id));
+  return (twin && typeof field === "object" ? await turn.call(twin.frame, "fieldValue", field.id) : null) ?? undefined;
+}
+
+/** A new format is a warning. Lost text is an error, so that a batch does not go on to submit it. */
+function judge(turn: Turn, handle: Handle, { secret, maxLength, kind }: Field, text: string, kept: string): string {
+  const shown = secret ? count([...kept].length, "character") : quote(clip(kept, 200));
+  const verdict = likeness(text, kept);
+  // In code and in passwords, every character counts.
+  if (verdict === "reformatted" && kind !== "code" && (!secret || /^[\d -]+$/.test(text)))
+    return `the page reformatted the text to ${shown}`;
+  let problem =
+    verdict === "rejected" ? "rejected the text and is empty" : `did not keep the text as given; it holds ${shown}`;
+  if (verdict === "truncated")
+    problem = `truncated the text to ${shown}${maxLength === undefined ? "" : ` (maxlength ${maxLength})`}`;
+  const remedy = {
+    goal: "Give a value that the field accepts",
+  };
+  throw new TillerError({ code: "no-effect", message: `${turn.label(handle)} ${problem}.`, remedy });
+}

@@ -1,0 +1,122 @@
+// The engine's copy of one document's lines.
+
+import type { Aftermath, Extent, Item, Line, Look, NodeId, Patch } from "../../contract/page/api.ts";
+import type { DocumentDriver } from "../../drivers/driver.ts";
+import { ItemIndex, type Placed } from "./item-index.ts";
+
+export interface Patched {
+  lines: Line[];
+  dropped: Line[];
+  /** Positions in the new lines. A line that has moved up counts as dropped and added. */
+  added: number[];
+}
+
+export function applyPatch(before: Line[], patch: Patch): Patched {
+  const patched: Patched = { lines: [], dropped: [], added: [] };
+  const { lines, dropped, added } = patched;
+  let cursor = 0;
+  const dropUpTo = (end: number): void => {
+    while (cursor < end) dropped.push(before[cursor++] as Line);
+  };
+  for (const step of patch) {
+    if (Array.isArray(step) && step[0] >= cursor) {
+      dropUpTo(step[0]);
+      while (cursor < step[1]) lines.push(before[cursor++] as Line);
+    } else for (const line of Array.isArray(step) ? before.slice(...step) : [step]) added.push(lines.push(line) - 1);
+  }
+  dropUpTo(before.length);
+  return patched;
+}
+
+export function frameIdOf({ parts }: Line): NodeId | undefined {
+  const first = parts[0];
+  return typeof first === "object" && first.kind === "frame" ? first.id : undefined;
+}
+
+export class Frame {
+  readonly document: DocumentDriver;
+  /** The frame around this one, and the element there that holds it. */
+  readonly owner: { frame: Frame; id: NodeId } | undefined;
+  readonly children = new Map<NodeId, Frame>();
+  lines: Line[] = [];
+  /** The frames among those lines. */
+  frameIds: NodeId[] = [];
+  latest: Look | undefined;
+  /** Whether a look has gone through it yet. */
+  isRead = false;
+  /** When it was last looked at and armed; 0 once anything has been done or waited for since. */
+  armedAt = 0;
+  /** Set while a look has gone unanswered for too long. */
+  stuck = false;
+  /** Set while the document has promised to speak up as soon as anything happens in it. */
+  isResting = false;
+
+  #index: ItemIndex | undefined;
+
+  constructor(document: DocumentDriver, owner?: { frame: Frame; id: NodeId }) {
+    this.document = document;
+    this.owner = owner;
+  }
+
+  /** Each patch builds on the last, so it is applied whenever it comes, even if nobody is waiting any more. */
+  async look(extent: Extent, arms = false): Promise<Look> {
+    const look = await this.document.call("look", extent, arms);
+    this.isRead ||= extent !== "title";
+    this.#take(look, arms);
+    return look;
+  }
+
+  async afterInput(looks: boolean): Promise<Aftermath> {
+    const aftermath = await this.document.call("afterInput", looks);
+    if (aftermath.look) this.#take(aftermath.look, true);
+    return aftermath;
+  }
+
+  placed(id: NodeId): Placed | undefined {
+    return this.#indexed().placed(id);
+  }
+
+  soleTwinOf(placed: Placed): Placed | undefined {
+    return this.#indexed().soleTwinOf(placed);
+  }
+
+  /** This frame and all that are shown inside it. */
+  family(): Frame[] {
+    return [this, ...[...this.children.values()].flatMap((child) => child.family())];
+  }
+
+  #take(look: Look, isArmed: boolean): void {
+    if (look.patch) this.#apply(JSON.parse(look.patch) as Patch);
+    this.latest = { ...look, patch: undefined };
+    this.armedAt = isArmed ? Date.now() : 0;
+    if (look.mayRest && this.owner && !this.isResting) this.#rest();
+  }
+
+  #apply(patch: Patch): void {
+    const { lines, dropped, added } = applyPatch(this.lines, patch);
+    this.lines = lines;
+    if (!this.#index?.update(lines, dropped, added)) this.#index = undefined;
+    const gone = new Set(dropped.map(frameIdOf));
+    const come = added.flatMap((at) => frameIdOf(lines[at] as Line) ?? []);
+    this.frameIds = [...this.frameIds.filter((id) => !gone.has(id)), ...come];
+  }
+
+  #rest(): void {
+    const wake = (): void => {
+      this.isResting = false;
+    };
+    this.isResting = true;
+    this.document.call("rest").then(wake, wake);
+  }
+
+  #indexed(): ItemIndex {
+    this.#index ??= new ItemIndex(this.lines);
+    return this.#index;
+  }
+}
+
+/** An element in a frame. */
+export interface Handle {
+  frame: Frame;
+  item: Item;
+}

@@ -1,0 +1,75 @@
+// Waits for what an action started: navigation, requests, animations and changes to the DOM.
+import type { Stir } from "../../contract/page/api.ts";
+import type { Turn } from "../turn.ts";
+
+const NETWORK_CAP_MS = 3000;
+const MOTION_CAP_MS = 1000;
+
+export interface Settled {
+  /** What had not finished at the cap. */
+  unfinished: string[];
+  /** False while the page takes no calls: it is between two documents, or stuck in a script. */
+  answers: boolean;
+  grown: boolean;
+  /** Something may yet come of a timer that the page has set. */
+  hasTimer?: boolean;
+}
+
+/** `caps` of false waits until the deadline, for a caller who asked to wait. */
+export async function settle(turn: Turn, since: number, caps = true): Promise<Settled> {
+  const { tab, operation } = turn;
+  const capAt = (milliseconds: number): number => (caps ? operation.soon(milliseconds) : operation.deadline);
+  const unfinished = (): string[] => tab.activity.unfinished(since, tab.url);
+  const awaitsDocument = (): boolean => tab.activity.awaitsDocument(since) && Date.now() < operation.deadline;
+  let networkCap = capAt(NETWORK_CAP_MS);
+  let motionCap = capAt(MOTION_CAP_MS);
+  let grown = false;
+
+  for (;;) {
+    if (awaitsDocument()) {
+      // A page that streams for ever is shown as far as it has come.
+      await turn.until(operation.deadline, () => !tab.activity.isLeaving);
+      await turn.until(operation.patience(NETWORK_CAP_MS * 2), () => !awaitsDocument());
+      if (tab.activity.awaitsDocument(since) && (!tab.activity.isLeaving || !awaitsDocument())) {
+        return { unfinished: unfinished(), answers: !tab.activity.isLeaving, grown: true };
+      }
+      networkCap = capAt(NETWORK_CAP_MS);
+      continue;
+    }
+    if (tab.activity.isLeaving) return { unfinished: unfinished(), answers: false, grown };
+    if (unfinished().length > 0) {
+      await turn.until(networkCap, () => unfinished().length === 0 || awaitsDocument());
+      if (awaitsDocument()) continue;
+      motionCap = Math.min(capAt(MOTION_CAP_MS), networkCap);
+    }
+
+    const startsBefore = tab.activity.starts;
+    const stirs = await turn.waitTill(operation.deadline + 500, stirAll(turn));
+    if (!stirs)
+      return {
+        unfinished: tab.activity.isLeaving ? unfinished() : ["a script, which keeps the page from answering"],
+        answers: false,
+        grown,
+      };
+    if (stirs.includes(undefined) || awaitsDocument()) continue;
+    grown ||= stirs.some((stir) => stir?.grown);
+
+    const now = Date.now();
+    const busy = stirs.some((stir) => stir?.busy);
+    const moving = stirs.some((stir) => stir?.moving);
+    const isWorking = busy || unfinished().length > 0 || tab.activity.starts !== startsBefore;
+    if (isWorking ? now < networkCap : moving && now < motionCap) continue;
+    const signs = busy ? ["something that the page marks as busy"] : moving ? ["changes to the page"] : [];
+    return {
+      unfinished: [...unfinished(), ...signs],
+      answers: true,
+      grown,
+      hasTimer: stirs.some((stir) => stir?.hasTimer),
+    };
+  }
+}
+
+async function stirAll(turn: Turn): Promise<(Stir | undefined)[]> {
+  const frames = new Set([await turn.mainFrame(), ...[...turn.touched].filter(({ document }) => !document.gone)]);
+  return Promise.all([...frames].map((frame) => turn.stir(frame)));
+}
