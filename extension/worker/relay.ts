@@ -3,7 +3,7 @@
 import { Emitter } from "../../src/base/emitter.ts";
 import { TillerError } from "../../src/base/errors.ts";
 import type { CdpCommand, ExtensionEvents, Profile } from "../../src/contract/extension/api.ts";
-import { Film } from "../../src/drivers/cdp/keep-rendering.ts";
+import { KeepRendering } from "../../src/drivers/cdp/keep-rendering.ts";
 import { haltError, isCookieMethod, reachOf, requireSwitch } from "../../src/drivers/extension/relayed-methods.ts";
 import { coversDomain, coversUrl } from "../../src/policy/hosts.ts";
 import { claimPopup, wasLatelyInFront } from "./own-tabs.ts";
@@ -19,7 +19,7 @@ const TELLING_EVENTS =
 interface Attachment {
   target: string;
   actedAt: number;
-  film: Film;
+  rendering: KeepRendering;
   isClosing?: boolean;
 }
 
@@ -43,9 +43,9 @@ export async function attach(tabId: number): Promise<{ target: string; url: stri
   try {
     const { targetInfo } = await send<{ targetInfo: { targetId: string; url: string } }>(tabId, "Target.getTargetInfo");
     requireRunning();
-    const film = new Film((method, params) => chrome.debugger.sendCommand({ tabId }, method, params));
-    film.isNeeded = true;
-    attached.set(tabId, { target: targetInfo.targetId, actedAt: 0, film });
+    const rendering = new KeepRendering((method, params) => chrome.debugger.sendCommand({ tabId }, method, params));
+    rendering.isNeeded = true;
+    attached.set(tabId, { target: targetInfo.targetId, actedAt: 0, rendering });
     return { target: targetInfo.targetId, url: targetInfo.url };
   } catch (error) {
     await detach(tabId);
@@ -56,7 +56,7 @@ export async function attach(tabId: number): Promise<{ target: string; url: stri
 export async function detach(tabId: number): Promise<void> {
   // A popup that no session took is the person's.
   if (owners.get(tabId) === "") setOwner(tabId, undefined);
-  attached.get(tabId)?.film.end();
+  attached.get(tabId)?.rendering.end();
   attached.delete(tabId);
   await chrome.debugger.detach({ tabId }).catch(() => {});
 }
@@ -70,7 +70,7 @@ export async function detachAll(): Promise<void> {
 export async function halt(halted: NonNullable<Profile["halted"]>): Promise<void> {
   const saving = changeProfile({ halted });
   for (const tab of attached.keys()) relayEvents.emit("detached", { tab, cause: haltError(halted).toJSON() });
-  for (const { film } of attached.values()) film.end();
+  for (const { rendering } of attached.values()) rendering.end();
   attached.clear();
   await Promise.all([saving, detachAll()]);
 }
@@ -102,7 +102,7 @@ export async function relay({ tab, sessionId, method, params }: CdpCommand): Pro
   if (method === "Page.navigate" && !/^(https?:|about:blank$)/.test(String(params?.url)))
     throw refused("This browser opens only http and https addresses for an agent.");
   if (reach === "act") attachment.actedAt = Date.now();
-  return attachment.film.around(method, params, () => send(tab, method, params, sessionId));
+  return attachment.rendering.around(method, params, () => send(tab, method, params, sessionId));
 }
 
 export async function grantedCookies(tab: number): Promise<unknown> {
@@ -118,7 +118,7 @@ export function watchDebugger(): void {
     if (!attachment) return;
     const params = given as CdpCommand["params"];
     const isWithheld = TELLING_EVENTS.test(method) && !mayReach(tab, "read");
-    if (method === "Page.screencastFrame" && (isWithheld || !attachment.film.isWatched))
+    if (method === "Page.screencastFrame" && (isWithheld || !attachment.rendering.isWatched))
       send(tab, "Page.screencastFrameAck", { sessionId: params?.sessionId }).catch(() => {});
     else if (!isWithheld && (owners.has(tab) || withoutWhatWasSent(method, params)))
       relayEvents.emit("cdp", { tab, sessionId, method, params });
@@ -126,7 +126,7 @@ export function watchDebugger(): void {
   chrome.debugger.onDetach.addListener(async ({ tabId: tab = -1 }, reason) => {
     const attachment = attached.get(tab);
     if (!attachment) return;
-    attachment.film.end();
+    attachment.rendering.end();
     if (reason === "canceled_by_user") return halt("cancelled");
     attached.delete(tab);
     relayEvents.emit("detached", { tab, cause: attachment.isClosing ? undefined : (await causeOfLoss(tab))?.toJSON() });

@@ -78,7 +78,7 @@ export const pointer = [
     examples: ["hover 'link \"Products\"'"],
     act: async ({ target, offset }, { turn }) => ({
       ...outcomeOf(turn, target, await hover(turn, target, offset)),
-      isCasual: true,
+      expectsNoEffect: true,
     }),
   }),
   action({
@@ -129,7 +129,7 @@ export const pointer = [
       else inputs = [type === "move" ? { type, point } : { type, point: here, delta: point }];
       await sendMouse(turn, inputs);
       // The compositor scrolls first, and tells the page a frame later.
-      if (type === "wheel") await turn.call(await turn.mainFrame(), "stir");
+      if (type === "wheel") await turn.call(await turn.mainFrame(), "activity");
       return { sure: type !== "up" };
     },
   }),

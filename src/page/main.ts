@@ -38,7 +38,7 @@ import { elementIfPresent, elementOf, Refused } from "./nodes.ts";
 import { census } from "./roots.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
-import { arm, nextChange, rest, stir } from "./watch/settle.ts";
+import { activity, arm, nextChange, rest } from "./watch/settle.ts";
 import { markDamaged, markExplored, watch } from "./watch/watch.ts";
 
 type Module = Record<string, (...args: unknown[]) => unknown>;
@@ -73,13 +73,13 @@ const api: PageApi & PageNodeApi = {
     releaseField();
     arm();
   },
-  stir,
+  activity,
   async afterInput(looks) {
     const released = { press: releasePointer(), hasStrayed: releaseField() };
-    const stirred = await stir(true);
-    const isStill = !stirred.moving && !stirred.busy && !stirred.grown;
+    const observed = await activity(true);
+    const isStill = !observed.moving && !observed.busy && !observed.grown;
     beginDescribing();
-    return { ...released, stir: stirred, look: looks && isStill ? api.look("changes", true) : undefined };
+    return { ...released, activity: observed, look: looks && isStill ? api.look("changes", true) : undefined };
   },
   nextChange,
   async reach(id, options) {

@@ -2,8 +2,8 @@
 
 import { TillerError } from "../base/errors.ts";
 import { unlessAborted } from "../base/time.ts";
-import type { Desk } from "../drivers/desk.ts";
 import { type DocumentDriver, type Interceptor, type PageDriver, supported } from "../drivers/driver.ts";
+import type { PersonalBrowser } from "../drivers/personal-browser.ts";
 import type { SiteData } from "../drivers/site-data.ts";
 import { webOrigin } from "./hosts.ts";
 
@@ -19,21 +19,21 @@ export class Sites {
   readonly #credentials = new Map<string, Credentials>();
   /** For each page, the function that takes an origin's credentials off it. */
   readonly #pages = new Map<PageDriver, Map<string, () => Promise<void>>>();
-  #desk: Desk | undefined;
+  #personal: PersonalBrowser | undefined;
 
   constructor(newPage: () => Promise<PageDriver>) {
     this.#newPage = newPage;
   }
 
   /** Only in the person's own browser. */
-  get desk(): Desk | undefined {
-    return this.#desk;
+  get personal(): PersonalBrowser | undefined {
+    return this.#personal;
   }
 
-  setDesk(desk: Desk): void {
+  setPersonalBrowser(personal: PersonalBrowser): void {
     // The tab on screen is taken before the session's first command is admitted.
-    if (!this.#desk) for (const page of this.#pages.keys()) void desk.hold(page);
-    this.#desk = desk;
+    if (!this.#personal) for (const page of this.#pages.keys()) void personal.hold(page);
+    this.#personal = personal;
   }
 
   async watch(page: PageDriver): Promise<void> {
@@ -44,7 +44,7 @@ export class Sites {
       if (origin) this.visited.add(origin);
     });
     await Promise.all([
-      this.#desk?.hold(page),
+      this.#personal?.hold(page),
       ...[...this.#credentials.keys()].map((origin) => this.#apply(page, origin)),
     ]);
   }
@@ -83,7 +83,7 @@ export class Sites {
       const siteData = supported(page.siteData, "cookies, storage and the clipboard");
       const empty = { action: "respond", status: 200, headers: { "content-type": "text/html" }, body: " " } as const;
       await Promise.all([
-        this.#desk?.hold(page),
+        this.#personal?.hold(page),
         page.intercept({ prefix: "http", decide: () => empty }),
         siteData.bypassServiceWorkers(),
       ]);

@@ -234,7 +234,7 @@ export class TabSet {
     });
     page.events.on("closed", () => {
       const wasCurrent = tab === this.current;
-      if (!this.#remove(tab) || tab.fate === "lost") return;
+      if (!this.#remove(tab) || tab.ended === "lost") return;
       this.#untold.push(...tab.takeNews(false), {
         kind: "tab-closed",
         tab: tab.id,

@@ -61,7 +61,7 @@ export class Tab {
   unreachable = false;
   dialog: Dialog | undefined;
   /** A tab is `lost` when its whole browser ends. */
-  fate: "closed" | "crashed" | "lost" | undefined;
+  ended: "closed" | "crashed" | "lost" | undefined;
   /** When the action that a dialog interrupted began, so that its effects are still waited for afterwards. */
   interruptedSince: number | undefined;
   pointer: Point = { x: 0, y: 0 };
@@ -98,9 +98,9 @@ export class Tab {
     events.on("fileChooser", (chooser) =>
       this.onFileChooser ? this.onFileChooser(chooser) : this.tell({ kind: "file-chooser" }),
     );
-    events.on("navigated", ({ url, unreachable }) => this.#update({ url, unreachable, fate: undefined }));
-    events.on("crashed", () => this.#update({ fate: "crashed", dialog: undefined }));
-    events.on("closed", () => this.#update({ fate: this.fate === "lost" ? "lost" : "closed", dialog: undefined }));
+    events.on("navigated", ({ url, unreachable }) => this.#update({ url, unreachable, ended: undefined }));
+    events.on("crashed", () => this.#update({ ended: "crashed", dialog: undefined }));
+    events.on("closed", () => this.#update({ ended: this.ended === "lost" ? "lost" : "closed", dialog: undefined }));
     events.on("dialog", (dialog) => {
       this.#isDialogTold = false;
       this.#update({ dialog });
@@ -141,15 +141,15 @@ export class Tab {
 
   /** Why the page cannot be used at all just now. */
   hindrance(): TillerError | undefined {
-    if (this.fate === "lost") return tabsLost("The browser ended unexpectedly", this.url);
-    if (this.fate === "closed") {
+    if (this.ended === "lost") return tabsLost("The browser ended unexpectedly", this.url);
+    if (this.ended === "closed") {
       return new TillerError({
         code: "tab-closed",
         message: `Tab ${this.id} has closed.`,
         remedy: { goal: "See the others", command: "tabs" },
       });
     }
-    if (this.fate === "crashed") {
+    if (this.ended === "crashed") {
       const message = `The page in ${this.id} crashed, and what was not saved in it is lost.`;
       return new TillerError({ code: "browser-lost", message, remedy: { goal: "Load it again", command: "reload" } });
     }
@@ -173,7 +173,7 @@ export class Tab {
     return { ready, leave };
   }
 
-  #update(state: Partial<Pick<Tab, "url" | "unreachable" | "dialog" | "fate">>): void {
+  #update(state: Partial<Pick<Tab, "url" | "unreachable" | "dialog" | "ended">>): void {
     Object.assign(this, state);
     this.changed();
   }

@@ -1,6 +1,6 @@
 import { hasCode, TillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
-import type { Aftermath, PageApi, Stir } from "../contract/page/api.ts";
+import type { Aftermath, PageActivity, PageApi } from "../contract/page/api.ts";
 import { DocumentGone, type PageMethod, type PageResult } from "../drivers/driver.ts";
 import { Bounds } from "./access/bounds.ts";
 import { showUrl } from "./happenings.ts";
@@ -33,7 +33,7 @@ export class Turn {
   /** Set while a recording runs: it is shown what each target means before anything is done to it. */
   onLocated: ((target: Target, handle: Handle) => Promise<void>) | undefined;
 
-  readonly #stillness = new Map<Frame, Stir>();
+  readonly #stillness = new Map<Frame, PageActivity>();
   readonly #startsBefore: number;
 
   constructor(tab: Tab, operation: Operation) {
@@ -102,7 +102,7 @@ export class Turn {
 
   /** For slow work in every frame. A look does not ask the resting ones, which may have frozen since. */
   async answeringFrames(): Promise<Frame[]> {
-    if (!this.tab.view.main?.isRead) await this.look({ extent: "if-stirred" });
+    if (!this.tab.view.main?.isRead) await this.look({ extent: "if-active" });
     const resting = this.tab.view.frames.filter(({ isResting }) => isResting);
     await this.inEachFrame(({ document }) => document.call("isLong"), resting);
     return this.tab.view.frames;
@@ -127,19 +127,19 @@ export class Turn {
   /** Lets a frame finish what input began. If it was still, settling need not ask again. */
   async afterInput(frame: Frame): Promise<Aftermath> {
     const aftermath = await this.wait(this.tab.view.afterInput(frame, this.#hasStartedNothing));
-    this.#noteIfStill(frame, aftermath.stir);
+    this.#noteIfStill(frame, aftermath.activity);
     return aftermath;
   }
 
   /** Undefined if the document went away. */
-  async stir(frame: Frame): Promise<Stir | undefined> {
+  async activity(frame: Frame): Promise<PageActivity | undefined> {
     const known = this.#stillness.get(frame);
     if (known && this.#hasStartedNothing) return known;
     this.tab.view.expire();
     // A page takes a few tasks to show a response, and a frame covers those.
-    const stir = await unlessGone(frame.document.call("stir", this.#hasStartedNothing));
-    if (stir) this.#noteIfStill(frame, stir);
-    return stir;
+    const activity = await unlessGone(frame.document.call("activity", this.#hasStartedNothing));
+    if (activity) this.#noteIfStill(frame, activity);
+    return activity;
   }
 
   get #hasStartedNothing(): boolean {
@@ -147,8 +147,8 @@ export class Turn {
     return starts + messages === this.#startsBefore;
   }
 
-  #noteIfStill(frame: Frame, stir: Stir): void {
-    if (!stir.moving && !stir.busy) this.#stillness.set(frame, stir);
+  #noteIfStill(frame: Frame, activity: PageActivity): void {
+    if (!activity.moving && !activity.busy) this.#stillness.set(frame, activity);
   }
 
   /** What was seen of the page no longer holds. */
@@ -187,7 +187,7 @@ export class Turn {
     const { view } = this.tab;
     const { lines } = view;
     if (Date.now() - view.firstLookAt < JUST_NOW_MS) {
-      await this.look({ extent: "if-stirred" });
+      await this.look({ extent: "if-active" });
       if (view.lines === lines) return;
     }
     await this.look({ extent, discover: true });

@@ -136,7 +136,7 @@ export class Recording {
       concealIfSecret({ tab } as Turn, step.text, field, entry.isSecret ?? false);
     }
     const isQuiet = /^(open|scroll|hover|wait)$/.test(step.do);
-    if (isQuiet || !url || tab.fate || tab.dialog || this.#services.gate()?.allowsTab(tab) === false) return;
+    if (isQuiet || !url || tab.ended || tab.dialog || this.#services.gate()?.allowsTab(tab) === false) return;
     const hasMoved = /^(https?|file):/.test(url) && addressPattern(url) !== addressPattern(entry.url);
     const isLasting = (mark: string): boolean => !/\d/.test(mark) && this.#setup.mask(mark) === mark;
     const fresh = scene?.frame === before?.frame ? scene?.marks.filter((mark) => !before?.marks.includes(mark)) : [];

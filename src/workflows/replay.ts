@@ -53,7 +53,7 @@ export class Replay {
     this.#tabs = (isResumed && numbered.get(tabs)) || new Map();
     this.#earlier = new Set(isResumed && this.#tabs.size > 0 ? [] : tabs.all);
     const number = first?.tab ?? 1;
-    const isKnown = this.#tabs.size > 0 && !this.#tabs.get(number)?.fate;
+    const isKnown = this.#tabs.size > 0 && !this.#tabs.get(number)?.ended;
     if (tabs.current && !isKnown) this.#tabs.set(number, tabs.current);
     numbered.set(tabs, this.#tabs);
   }
@@ -119,7 +119,7 @@ export class Replay {
   async #enterTab({ do: command, tab: number = 1 }: Step): Promise<void> {
     const { tabs } = this.#stage;
     let tab = this.#tabs.get(number);
-    if (command === "open" && (!tab || tab.fate === "closed" || tab.fate === "lost")) {
+    if (command === "open" && (!tab || tab.ended === "closed" || tab.ended === "lost")) {
       this.#tabs.delete(number);
       if (tabs.current) await this.#run("tab new", {});
       return;

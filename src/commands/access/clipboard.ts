@@ -13,7 +13,7 @@ function withClipboard<Result>(
   { sites, operation }: SessionContext,
   work: (clipboard: Remote<Pick<AccessApi, "readClipboard" | "writeClipboard">>) => Promise<Result>,
 ): Promise<Result> {
-  if (sites.desk) return work(sites.desk);
+  if (sites.personal) return work(sites.personal);
   return sites.offstage(operation.signal, async (visit, siteData) => {
     await siteData.allowClipboard(OWN_ORIGIN);
     return work((await visit(OWN_ORIGIN)).module(ACCESS));

@@ -10,11 +10,11 @@ import { makePrivateFolder } from "../../base/paths.ts";
 import { NAME } from "../../base/session-record.ts";
 import { count } from "../../base/text.ts";
 import { type ChromeWindow, GROUP_COLORS, WINDOW_STATES } from "../../contract/extension/api.ts";
-import type { Desk } from "../../drivers/desk.ts";
+import type { PersonalBrowser } from "../../drivers/personal-browser.ts";
 import { webOrigin } from "../../policy/hosts.ts";
 import { readJsonFile } from "../../settings/json-file.ts";
 import { inAnyTab, type SessionContext, sessionCommand } from "../define.ts";
-import { deskOf } from "./shared.ts";
+import { personalBrowserOf } from "./shared.ts";
 
 const SavedWindow = z.strictObject({
   left: z.int(),
@@ -57,7 +57,7 @@ function readLayout(home: string, name: string): SavedWindow[] {
 
 /** Into the open window that has most of its tabs, else a new one. Gives the number of tabs that it opened. */
 async function restore(
-  desk: Desk,
+  personal: PersonalBrowser,
   { tabs, state, ...bounds }: SavedWindow,
   unused: Set<ChromeWindow>,
 ): Promise<number> {
@@ -71,14 +71,14 @@ async function restore(
     return at === -1 ? undefined : open.splice(at, 1)[0]?.id;
   });
   const missing = tabs.filter((_, index) => present[index] === undefined).map(({ url }) => url);
-  const opened = await desk.openTabs(missing, best?.id ?? null);
+  const opened = await personal.openTabs(missing, best?.id ?? null);
   const ids = present.map((id) => id ?? (opened.tabs.shift() as number));
   for (const [name, group] of new Map(tabs.flatMap(({ group }) => (group ? [[group.name, group]] : []))))
-    await desk.groupTabs(
+    await personal.groupTabs(
       ids.filter((_, index) => tabs[index]?.group?.name === name),
       group,
     );
-  await desk.placeWindow(opened.window, { ...bounds, state });
+  await personal.placeWindow(opened.window, { ...bounds, state });
   return missing.length;
 }
 
@@ -103,7 +103,7 @@ export const layouts = [
     examples: ["windows save morning"],
     needs: inAnyTab("act"),
     async run({ name }, context) {
-      const all = (await deskOf(context).windows()).map(({ id: _, tabs, ...place }) => ({
+      const all = (await personalBrowserOf(context).windows()).map(({ id: _, tabs, ...place }) => ({
         ...place,
         tabs: tabs
           .filter(({ owner }) => owner === undefined)
@@ -125,11 +125,11 @@ export const layouts = [
     examples: ["windows restore morning"],
     needs: inAnyTab("act"),
     async run({ name }, context) {
-      const desk = deskOf(context);
+      const personal = personalBrowserOf(context);
       const { kept, counts } = grantedPart(readLayout(context.home, name), context);
-      const unused = new Set(await desk.windows());
+      const unused = new Set(await personal.windows());
       let opened = 0;
-      for (const window of kept) opened += await restore(desk, window, unused);
+      for (const window of kept) opened += await restore(personal, window, unused);
       return { name, opened, ...counts };
     },
     render: (restored) => `restored ${restored.name}, opening ${count(restored.opened, "tab")}: ${tally(restored)}`,

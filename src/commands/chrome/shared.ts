@@ -1,11 +1,11 @@
 import { TillerError } from "../../base/errors.ts";
 import { count, quote } from "../../base/text.ts";
 import type { Bounds, ChromeWindow, WindowState } from "../../contract/extension/api.ts";
-import type { Desk } from "../../drivers/desk.ts";
+import type { PersonalBrowser } from "../../drivers/personal-browser.ts";
 import type { SessionContext } from "../define.ts";
 
-export function deskOf({ sites }: SessionContext): Desk {
-  if (sites.desk) return sites.desk;
+export function personalBrowserOf({ sites }: SessionContext): PersonalBrowser {
+  if (sites.personal) return sites.personal;
   throw new TillerError({
     code: "unsupported",
     message: "Tabs and windows can be arranged only in the person's own browser.",
@@ -24,16 +24,16 @@ export interface ShownWindow extends Bounds {
 /** The session's id for each tab that the caller may see, by the browser's number for it. */
 function visibleTabs(context: SessionContext): Map<number | undefined, string> {
   const { tabs, permissions, maySee } = context;
-  const desk = deskOf(context);
+  const personal = personalBrowserOf(context);
   return new Map([
     ...tabs.others.filter((other) => permissions.allowsTab(other)).map(({ key, id }) => [Number(key), id] as const),
-    ...tabs.all.filter(maySee).map(({ driver, id }) => [desk.numberOf(driver), id] as const),
+    ...tabs.all.filter(maySee).map(({ driver, id }) => [personal.numberOf(driver), id] as const),
   ]);
 }
 
 export async function shownWindows(context: SessionContext): Promise<ShownWindow[]> {
   const ids = visibleTabs(context);
-  return (await deskOf(context).windows()).map(({ id, tabs: all, ...place }) => {
+  return (await personalBrowserOf(context).windows()).map(({ id, tabs: all, ...place }) => {
     const tabs = all.flatMap(({ id, group }, index) => {
       const tab = ids.get(id);
       return tab ? { tab, position: index + 1, group: group?.name } : [];
@@ -57,7 +57,9 @@ export function renderWindows(windows: ShownWindow[]): string {
 }
 
 export async function windowNamed(name: string, context: SessionContext): Promise<ChromeWindow> {
-  const window = (await deskOf(context).windows()).find(({ id }) => `w${id}` === name || String(id) === name);
+  const window = (await personalBrowserOf(context).windows()).find(
+    ({ id }) => `w${id}` === name || String(id) === name,
+  );
   if (window) return window;
   const remedy = { goal: "List them", command: "windows" };
   throw new TillerError({ code: "not-found", message: `There is no window ${name}.`, remedy });

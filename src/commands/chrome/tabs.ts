@@ -3,18 +3,18 @@ import { usageError } from "../../base/errors.ts";
 import { GROUP_COLORS } from "../../contract/extension/api.ts";
 import { inAnyTab, type SessionContext, sessionCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
-import { deskOf, renderWindows, shownWindows, windowNamed } from "./shared.ts";
+import { personalBrowserOf, renderWindows, shownWindows, windowNamed } from "./shared.ts";
 
 const TabIds = z.array(z.string().min(1)).min(1).describe("Such as t2 t3.");
 
 /** The browser's number for a tab that the caller may act on. */
 function numberOf(id: string, context: SessionContext): number {
   const { tabs, permissions } = context;
-  const desk = deskOf(context);
+  const personal = personalBrowserOf(context);
   const other = tabs.other(id);
   const { url } = other ?? tabs.byId(id);
   permissions.requireHost(url, `${id} is on`, "act");
-  return other ? Number(other.key) : (desk.numberOf(tabs.byId(id).driver) as number);
+  return other ? Number(other.key) : (personal.numberOf(tabs.byId(id).driver) as number);
 }
 
 export const arranging = [
@@ -34,7 +34,7 @@ export const arranging = [
       if (position === undefined && window === undefined)
         throw usageError("tab move needs a place.", { goal: "Give a position, a window or both" });
       const to = window === undefined ? undefined : (await windowNamed(window, context)).id;
-      await deskOf(context).moveTab(tab, { index: (position ?? 0) - 1, window: to });
+      await personalBrowserOf(context).moveTab(tab, { index: (position ?? 0) - 1, window: to });
       return shownWindows(context);
     },
     render: renderWindows,
@@ -52,7 +52,7 @@ export const arranging = [
     examples: ["tab group Research t2 t3 --color green"],
     needs: inAnyTab("act"),
     async run({ ids, ...group }, context) {
-      await deskOf(context).groupTabs(
+      await personalBrowserOf(context).groupTabs(
         ids.map((id) => numberOf(id, context)),
         group,
       );
@@ -68,7 +68,7 @@ export const arranging = [
     examples: ["tab ungroup t2 t3"],
     needs: inAnyTab("act"),
     async run({ ids }, context) {
-      await deskOf(context).groupTabs(
+      await personalBrowserOf(context).groupTabs(
         ids.map((id) => numberOf(id, context)),
         null,
       );

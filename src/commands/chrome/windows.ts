@@ -2,7 +2,7 @@ import * as z from "zod";
 import { usageError } from "../../base/errors.ts";
 import { WINDOW_STATES } from "../../contract/extension/api.ts";
 import { inAnyTab, sessionCommand } from "../define.ts";
-import { deskOf, renderWindows, shownWindows, windowNamed } from "./shared.ts";
+import { personalBrowserOf, renderWindows, shownWindows, windowNamed } from "./shared.ts";
 
 const Size = z.int().min(100).max(20_000).optional();
 const Offset = z.int().min(-20_000).max(20_000).optional();
@@ -36,7 +36,7 @@ export const windows = [
       if (Object.values(place).every((value) => value === undefined))
         throw usageError("windows place needs a place.", { goal: "Give left, top, width, height or state" });
       const { id } = await windowNamed(window, context);
-      await deskOf(context)
+      await personalBrowserOf(context)
         .placeWindow(id, place)
         .catch((error) => {
           const isOffScreen = /bounds/i.test(error.message);
@@ -56,15 +56,15 @@ export const windows = [
     examples: ["windows arrange columns"],
     needs: inAnyTab("act"),
     async run({ how }, context) {
-      const desk = deskOf(context);
-      const [all, area] = await Promise.all([desk.windows(), desk.workArea()]);
+      const personal = personalBrowserOf(context);
+      const [all, area] = await Promise.all([personal.windows(), personal.workArea()]);
       const shown = all.filter(({ state }) => state !== "minimized");
       const columns = { columns: shown.length, rows: 1, grid: Math.ceil(Math.sqrt(shown.length)) }[how];
       const width = Math.floor(area.width / columns);
       const height = Math.floor(area.height / Math.ceil(shown.length / columns));
       for (const [index, { id }] of shown.entries()) {
         const [left, top] = [area.left + (index % columns) * width, area.top + Math.floor(index / columns) * height];
-        await desk.placeWindow(id, { left, top, width, height });
+        await personal.placeWindow(id, { left, top, width, height });
       }
       return shownWindows(context);
     },

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { usageError } from "../../base/errors.ts";
 import { findDevice } from "../../debug/conditions/devices.ts";
 import {
+  applyEmulation,
   comeToRest,
-  describePretence,
+  describeEmulation,
+  type EmulationState,
+  emulationOf,
   NETWORKS,
-  type Pretence,
-  pretenceOf,
-  pretend,
 } from "../../debug/conditions/emulation.ts";
 import { Difference } from "../../tab/see/changes.ts";
 import { type PageContext, pageCommand, toAct } from "../define.ts";
@@ -77,7 +77,7 @@ export const emulate = pageCommand({
       ? { tier: "full", purpose: `let this tab's pages use ${known.join(", ")}`, everySite: true }
       : { tier: "act" };
   },
-  run: (input, context) => change(context, pretenceWith(pretenceOf(context.turn.tab), input)),
+  run: (input, context) => change(context, emulationWith(emulationOf(context.turn.tab), input)),
   render: ({ emulating, changes, needsReload }, spell) =>
     [
       `emulating ${emulating.join(", ") || "nothing"}`,
@@ -96,11 +96,11 @@ export const emulateReset = pageCommand({
   render: emulate.render,
 });
 
-async function change({ turn, quiet }: PageContext, pretence: Pretence): Promise<Emulated> {
+async function change({ turn, quiet }: PageContext, emulation: EmulationState): Promise<Emulated> {
   const { tab } = turn;
-  const before = pretenceOf(tab);
-  await pretend(turn, pretence);
-  const emulating = describePretence(pretence);
+  const before = emulationOf(tab);
+  await applyEmulation(turn, emulation);
+  const emulating = describeEmulation(emulation);
   if (tab.url === "about:blank") return { emulating, changes: [], needsReload: false };
   await comeToRest(turn);
   const difference = new Difference(tab.refs, tab.seen.lines, tab.view.lines);
@@ -109,14 +109,14 @@ async function change({ turn, quiet }: PageContext, pretence: Pretence): Promise
   return {
     emulating,
     changes,
-    needsReload: before.userAgent?.text !== pretence.userAgent?.text || before.locale !== pretence.locale,
+    needsReload: before.userAgent?.text !== emulation.userAgent?.text || before.locale !== emulation.locale,
   };
 }
 
-function pretenceWith(before: Pretence, input: z.output<typeof EmulateInput>): Pretence {
+function emulationWith(before: EmulationState, input: z.output<typeof EmulateInput>): EmulationState {
   const { device, viewport, userAgent, print, locale, timezone, geolocation, permissions, offline, network, cpu } =
     input;
-  const next: Pretence = { ...before, ...(device === undefined ? {} : findDevice(device)) };
+  const next: EmulationState = { ...before, ...(device === undefined ? {} : findDevice(device)) };
   if (viewport !== undefined)
     next.screen = { scale: 1, mobile: false, touch: false, ...next.screen, ...parseSize(viewport) };
   if (userAgent !== undefined) next.userAgent = { text: userAgent };
@@ -174,7 +174,7 @@ function parseSize(text: string): { width: number; height: number } {
   );
 }
 
-function parsePlace(text: string): Pretence["geolocation"] {
+function parsePlace(text: string): EmulationState["geolocation"] {
   const [latitude = Number.NaN, longitude = Number.NaN] = (/^(-?[\d.]+)\s*,\s*(-?[\d.]+)$/.exec(text.trim()) ?? [])
     .slice(1)
     .map(Number);

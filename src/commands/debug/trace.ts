@@ -48,7 +48,7 @@ export const traceStop = sessionCommand({
   needs: inAnyTab("act"),
   async run({ path: given }, context) {
     const { tab, places = [], stopListening } = traced.get(context.tabs) ?? {};
-    if (!tab || tab.fate === "closed" || tab.fate === "lost") {
+    if (!tab || tab.ended === "closed" || tab.ended === "lost") {
       throw usageError("No open tab of this session is being traced.", {
         goal: "Start a trace",
         command: "trace start",

@@ -42,10 +42,10 @@ export interface Box extends Point {
 export type Patch = (Line | [start: number, end: number])[];
 
 /**
- * `changes` may reuse what is off screen and untouched; `if-stirred` first checks whether anything happened; `title`
+ * `changes` may reuse what is off screen and untouched; `if-active` first checks whether anything happened; `title`
  * leaves the lines for a later look.
  */
-export type Extent = "whole" | "changes" | "if-stirred" | "title";
+export type Extent = "whole" | "changes" | "if-active" | "title";
 
 export interface Look {
   /** JSON of a `Patch`, which crosses the protocol much faster as one string. Absent if nothing changed. */
@@ -101,7 +101,7 @@ export interface Hit {
   inner?: Point;
 }
 
-export interface Stir {
+export interface PageActivity {
   /** The document changed, moved or scrolled during the last frame. */
   moving: boolean;
   /** Something that the action brought up says that it is still working. */
@@ -117,7 +117,7 @@ export interface Aftermath {
   press: Press;
   /** Text was kept from another field. */
   hasStrayed: boolean;
-  stir: Stir;
+  activity: PageActivity;
   /** If it was asked for, and the document is still. The document is then armed again. */
   look?: Look;
 }
@@ -200,8 +200,8 @@ export interface PageApi {
   /** Starts watching for the effects of an action. */
   arm(): void;
   /** Answers after the next frame; with `onlyIfNeeded`, sooner if nothing since arming can lead to more in a frame. */
-  stir(onlyIfNeeded?: boolean): Promise<Stir>;
-  /** `releasePointer`, `releaseField`, `stir` and `look` in one call. */
+  activity(onlyIfNeeded?: boolean): Promise<PageActivity>;
+  /** `releasePointer`, `releaseField`, `activity` and `look` in one call. */
   afterInput(looks: boolean): Promise<Aftermath>;
   /** Answers when the document next changes, or when the time is up. */
   nextChange(milliseconds: number): Promise<boolean>;

@@ -93,7 +93,9 @@ export class ChromeEngine extends Engine implements Supervisor {
 
   async supervise(session: Session, need: Need, permissions: Permissions): Promise<void> {
     const { tabs } = session;
-    session.sites.setDesk(this.#browser.deskOf({ agent: permissions.situation.agent, session: session.name }));
+    session.sites.setPersonalBrowser(
+      this.#browser.personalBrowserOf({ agent: permissions.situation.agent, session: session.name }),
+    );
     for (const other of tabs.others) {
       if (permissions.allowsTab(other)) continue;
       // Not even its host, which a refusal would name.

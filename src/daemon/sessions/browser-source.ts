@@ -13,7 +13,7 @@ import type { Settings } from "../../settings/settings.ts";
 import { launchCaged } from "./caged-browser.ts";
 
 /** What the call that needs the browser has to do with it. */
-export interface Occasion {
+export interface LaunchContext {
   /** From the latest `attach`. */
   endpoint?: Endpoint;
   namesProfile?: boolean;
@@ -36,7 +36,7 @@ export interface BrowserSource {
    * closes, and must leave running a browser that it did not launch. It may give the same driver each time.
    * If that driver has `otherTabs`, sessions list those and take the ones that they use.
    */
-  open(settings: Settings, cage: Cage | undefined, occasion: Occasion): Promise<RunningBrowser>;
+  open(settings: Settings, cage: Cage | undefined, launchContext: LaunchContext): Promise<RunningBrowser>;
   /** Leaves out the settings that do not concern this browser. */
   select?(settings: Settings): Settings;
   /** For a person, as in "the browser at http://127.0.0.1:9222". */
@@ -53,20 +53,20 @@ export function launchedSource(home: string, daemon: string): BrowserSource {
     select: (settings) =>
       forProfile(daemon === HEADED_FRESH_DAEMON ? { ...settings, headed: true } : settings, profile),
     describe: ({ headed }) => `a ${headed ? "headed" : "headless"} browser that Tiller launched`,
-    async open(settings, cage, occasion) {
+    async open(settings, cage, launchContext) {
       if (settings.headed) requireDisplay();
-      if (profile) checkProfile(home, profile, settings, occasion);
+      if (profile) checkProfile(home, profile, settings, launchContext);
       return launchCaged(home, profile, settings, cage);
     },
   };
 }
 
-export function checkProfile(home: string, profile: string, settings: Settings, occasion: Occasion): void {
+export function checkProfile(home: string, profile: string, settings: Settings, launchContext: LaunchContext): void {
   requireFolderOf(profile, settings);
   const folder = settings.userDataDir ?? profileFolder(home, profile);
-  const movedTo = requireReadable(folder, profile === "default" && !occasion.namesProfile);
+  const movedTo = requireReadable(folder, profile === "default" && !launchContext.namesProfile);
   if (movedTo)
-    occasion.notify(`! the default profile could not be read, so a new one has no logins; the old is ${movedTo}`);
+    launchContext.notify(`! the default profile could not be read, so a new one has no logins; the old is ${movedTo}`);
 }
 
 export function requireDisplay(): void {
@@ -86,10 +86,10 @@ export function attachedSource(home: string, daemon: string, kind: Endpoint["kin
     kind: kind === "running" ? "person's" : "endpoint",
     mode: "existing",
     describe: () => label,
-    async open(settings, _, occasion) {
+    async open(settings, _, launchContext) {
       const configured = endpointOf(settings);
       const endpoint =
-        occasion.endpoint ?? (configured && daemonOfEndpoint(configured, "") === daemon ? configured : undefined);
+        launchContext.endpoint ?? (configured && daemonOfEndpoint(configured, "") === daemon ? configured : undefined);
       if (!endpoint) {
         throw new TillerError({
           code: "browser-lost",
@@ -101,7 +101,7 @@ export function attachedSource(home: string, daemon: string, kind: Endpoint["kin
         home,
         endpoint,
         settings,
-        occasion.abandoned,
+        launchContext.abandoned,
       );
       label = attached.label;
       return attached;

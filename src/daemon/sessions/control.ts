@@ -61,7 +61,7 @@ function changesWindow(engine: Engine, headed: boolean | undefined): boolean {
 async function join(engine: Engine, call: Call, { endpoint, headed }: Control & { do: "join" }): Promise<void> {
   const before = engine.headed;
   if (headed) requireDisplay();
-  engine.occasion.endpoint = endpoint ?? engine.occasion.endpoint;
+  engine.launchContext.endpoint = endpoint ?? engine.launchContext.endpoint;
   try {
     if (changesWindow(engine, headed)) {
       await restart(engine, false, async () => {

@@ -19,7 +19,7 @@ import type { ConfiguredCall } from "../../settings/call.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { dispatch } from "../pipeline/dispatch.ts";
 import type { Call } from "../pipeline/run.ts";
-import type { BrowserSource, Occasion } from "./browser-source.ts";
+import type { BrowserSource, LaunchContext } from "./browser-source.ts";
 import { LiveSettings } from "./live-settings.ts";
 import { Session, type SessionHost } from "./session.ts";
 
@@ -45,7 +45,7 @@ export class Engine implements SessionHost {
   readonly #source: BrowserSource;
   readonly #settings: LiveSettings;
   readonly #untold: string[] = [];
-  readonly occasion: Occasion = { notify: (line) => this.#untold.push(line) };
+  readonly launchContext: LaunchContext = { notify: (line) => this.#untold.push(line) };
   readonly #sessions = new Map<string, Session>();
   readonly #idleTimers = new Map<Session, NodeJS.Timeout>();
   #cage: Promise<Cage | undefined> | undefined;
@@ -117,7 +117,7 @@ export class Engine implements SessionHost {
     const isRunning = this.hasBrowser || this.pause !== undefined;
     if (!isRunning) {
       this.#cage = undefined;
-      this.occasion.namesProfile = namesProfile;
+      this.launchContext.namesProfile = namesProfile;
     }
     return sources ? this.#settings.take(sources, isRunning) : [];
   }
@@ -206,10 +206,10 @@ export class Engine implements SessionHost {
 
   async #launch(): Promise<RunningBrowser> {
     this.#opening = new AbortController();
-    this.occasion.abandoned = this.#opening.signal;
+    this.launchContext.abandoned = this.#opening.signal;
     await this.#closingBrowser;
     try {
-      const { driver, close } = await this.#source.open(this.settings, await this.cage(), this.occasion);
+      const { driver, close } = await this.#source.open(this.settings, await this.cage(), this.launchContext);
       const launched = this.#browser;
       const stopAdopting = driver.events.on("page", (event) => this.#adopt(driver, event));
       const stopWatching = driver.events.on("closed", () => {

@@ -83,7 +83,7 @@ export async function showToPerson(
   signal: AbortSignal,
 ): Promise<void> {
   const { home, settings } = engine;
-  checkProfile(home, profile, settings, engine.occasion);
+  checkProfile(home, profile, settings, engine.launchContext);
   if (plain) return launchPlainWindow(home, profile, settings, url, signal);
   const { driver, close } = await launchCaged(home, profile, { ...settings, headed: true }, await engine.cage());
   try {

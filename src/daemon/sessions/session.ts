@@ -172,7 +172,7 @@ export class Session {
   browserEnded(): void {
     this.#forgetContext();
     if (this.tabs.current) this.#loss = tabsLost("The browser ended unexpectedly", this.#safeUrl());
-    for (const tab of this.tabs.all) tab.fate = "lost";
+    for (const tab of this.tabs.all) tab.ended = "lost";
   }
 
   answerSent(): void {

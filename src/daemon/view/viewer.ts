@@ -135,7 +135,7 @@ export class Viewer {
   async #leaveNote(text: string, isOnPicked: boolean): Promise<void> {
     const tab = this.#shown?.tab;
     const picked = isOnPicked ? await this.#picked : undefined;
-    if (!tab || tab.fate) throw usageError("That tab has closed, so the note was not left.");
+    if (!tab || tab.ended) throw usageError("That tab has closed, so the note was not left.");
     if (tab.services.gate()?.allowsTab(tab) === false)
       throw usageError("The agent may not see this tab, so the note was not left.");
     if (isOnPicked && (!picked || picked.frame.document.gone))

@@ -1,10 +1,10 @@
-// What each tab is pretending to be.
+// The device, place and conditions that each tab emulates.
 import type { Emulation } from "../../drivers/inspector.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { inspectorOf } from "../inspector.ts";
 
-export interface Pretence extends Emulation {
+export interface EmulationState extends Emulation {
   device?: string;
   networkName?: string;
 }
@@ -17,31 +17,31 @@ export const NETWORKS = {
   none: undefined,
 };
 
-const pretences = new WeakMap<Tab, Pretence>();
+const emulations = new WeakMap<Tab, EmulationState>();
 
-export const pretenceOf = (tab: Tab): Pretence => pretences.get(tab) ?? {};
+export const emulationOf = (tab: Tab): EmulationState => emulations.get(tab) ?? {};
 
-export async function pretend(turn: Turn, pretence: Pretence): Promise<void> {
+export async function applyEmulation(turn: Turn, emulation: EmulationState): Promise<void> {
   const inspector = inspectorOf(turn.tab, "emulation");
-  pretences.set(turn.tab, pretence);
-  await turn.wait(inspector.emulate(pretence));
+  emulations.set(turn.tab, emulation);
+  await turn.wait(inspector.emulate(emulation));
 }
 
 /** Runs `use` at each width in turn, and puts the tab back as it was, whatever happens. */
 export async function atWidths<Result>(turn: Turn, widths: number[], use: () => Promise<Result>): Promise<Result[]> {
   const inspector = inspectorOf(turn.tab, "changing the viewport");
-  const pretence = pretenceOf(turn.tab);
+  const emulation = emulationOf(turn.tab);
   const { height } = await turn.call(await turn.mainFrame(), "viewport");
-  const screen = pretence.screen ?? { height, scale: 1, mobile: false, touch: false };
+  const screen = emulation.screen ?? { height, scale: 1, mobile: false, touch: false };
   const results: Result[] = [];
   try {
     for (const width of widths) {
-      await turn.wait(inspector.emulate({ ...pretence, screen: { ...screen, width } }));
+      await turn.wait(inspector.emulate({ ...emulation, screen: { ...screen, width } }));
       await comeToRest(turn);
       results.push(await use());
     }
   } finally {
-    await turn.wait(inspector.emulate(pretence));
+    await turn.wait(inspector.emulate(emulation));
   }
   await comeToRest(turn);
   return results;
@@ -54,24 +54,24 @@ export async function comeToRest(turn: Turn): Promise<void> {
   const main = await turn.mainFrame();
   const giveUpAt = turn.operation.soon(REST_LIMIT_MS);
   await turn.call(main, "arm");
-  while ((await turn.call(main, "stir")).moving && Date.now() < giveUpAt);
+  while ((await turn.call(main, "activity")).moving && Date.now() < giveUpAt);
   await turn.look({ extent: "whole" });
 }
 
-export function describePretence(pretence: Pretence): string[] {
-  const { device, screen, userAgent, mediaFeatures = {}, geolocation: place, permissions = [] } = pretence;
+export function describeEmulation(emulation: EmulationState): string[] {
+  const { device, screen, userAgent, mediaFeatures = {}, geolocation: place, permissions = [] } = emulation;
   const size = screen && `${screen.width}x${screen.height}`;
   return [
     device ? `${device} ${size}` : size,
     !device && userAgent && "user agent",
-    pretence.media,
+    emulation.media,
     ...Object.entries(mediaFeatures).map(([name, value]) => `${name} ${value}`),
-    pretence.locale,
-    pretence.timezone,
+    emulation.locale,
+    emulation.timezone,
     place && `at ${place.latitude},${place.longitude}`,
     permissions.length > 0 && `allowing ${permissions.join(" ")}`,
-    pretence.offline && "offline",
-    pretence.network && pretence.networkName,
-    (pretence.cpuSlowdown ?? 1) > 1 && `CPU ${pretence.cpuSlowdown}x slower`,
+    emulation.offline && "offline",
+    emulation.network && emulation.networkName,
+    (emulation.cpuSlowdown ?? 1) > 1 && `CPU ${emulation.cpuSlowdown}x slower`,
   ].filter((part) => typeof part === "string");
 }

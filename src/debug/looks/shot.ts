@@ -23,11 +23,11 @@ export interface Shot {
 }
 
 export async function takeShot(turn: Turn, full: boolean, maskTargets: string[]): Promise<Shot> {
-  const main = await turn.look({ extent: "if-stirred" });
+  const main = await turn.look({ extent: "if-active" });
   const modules = (await turn.answeringFrames()).map(({ document }) => document.module(layoutModule));
   try {
     await turn.wait(Promise.all(modules.map((module) => unlessGone(module.still()))));
-    await turn.call(main, "stir");
+    await turn.call(main, "activity");
     const { pageWidth, pageHeight, ...viewport } = await turn.call(main, "viewport");
     const area = full ? { x: 0, y: 0, width: pageWidth, height: pageHeight } : viewport;
     if (Math.max(area.width, area.height) > MAX_SIDE || area.width * area.height > MAX_PIXELS) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as Bidi from "webdriver-bidi-protocol";
-import type { Aftermath, NodeId, PageApi, PageModule, PageNodeApi, Stir } from "../../contract/page/api.ts";
+import type { Aftermath, NodeId, PageActivity, PageApi, PageModule, PageNodeApi } from "../../contract/page/api.ts";
 import { STAND_INS, type StandIns } from "../../contract/page/stand-ins.ts";
 import { type DocumentDriver, DocumentGone, type PageMethod, type PageResult, type Remote } from "../driver.ts";
 import { pageScript, remote, unlessRefused } from "../page-script.ts";
@@ -64,21 +64,23 @@ export class BidiDocument implements DocumentDriver {
 
   call<Method extends PageMethod>(method: Method, ...args: Parameters<PageApi[Method]>): Promise<PageResult<Method>> {
     if (method === "afterInput") return this.#afterInput() as Promise<PageResult<Method>>;
-    return (method === "stir" ? this.#stir() : this.#invokeWithJson([method, ...args])) as Promise<PageResult<Method>>;
+    return (method === "activity" ? this.#activity() : this.#invokeWithJson([method, ...args])) as Promise<
+      PageResult<Method>
+    >;
   }
 
   /** It cannot be known this soon that the page is still. */
   async #afterInput(): Promise<Aftermath> {
     const aftermath = (await this.#invokeWithJson(["afterInput", false])) as Aftermath;
-    return { ...aftermath, stir: { ...aftermath.stir, moving: true } };
+    return { ...aftermath, activity: { ...aftermath.activity, moving: true } };
   }
 
   /** Requests are reported by another process, a little before the page sees them end and after it starts them. */
-  async #stir(): Promise<Stir> {
-    const first = (await this.#invokeWithJson(["stir"])) as Stir;
+  async #activity(): Promise<PageActivity> {
+    const first = (await this.#invokeWithJson(["activity"])) as PageActivity;
     if (first.moving) return first;
     await sleep(NETWORK_LAG_MS);
-    return (await this.#invokeWithJson(["stir"])) as Stir;
+    return (await this.#invokeWithJson(["activity"])) as PageActivity;
   }
 
   module<Api>({ name }: PageModule<Api>): Remote<Api> {

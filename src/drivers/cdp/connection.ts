@@ -1,6 +1,6 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { Emitter } from "../../base/emitter.ts";
-import { Film } from "./keep-rendering.ts";
+import { KeepRendering } from "./keep-rendering.ts";
 import type { Transport } from "./transport.ts";
 
 type Commands = ProtocolMapping.Commands;
@@ -35,7 +35,7 @@ export class CdpSession extends Emitter<Events> {
   readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   readonly #children = new Map<string, CdpSession>();
   #closed = false;
-  readonly #film = new Film((method, params) => this.#post(method, params));
+  readonly #rendering = new KeepRendering((method, params) => this.#post(method, params));
 
   constructor(connection: CdpConnection, id?: string) {
     super();
@@ -55,12 +55,12 @@ export class CdpSession extends Emitter<Events> {
     method: Method,
     ...[params]: Commands[Method]["paramsType"]
   ): Promise<Commands[Method]["returnType"]> {
-    return this.#film.around(method, params, () => this.#post(method, params));
+    return this.#rendering.around(method, params, () => this.#post(method, params));
   }
 
   /** For a tab that may be behind another. */
   keepDrawingWhileUsed(): void {
-    this.#film.isNeeded = true;
+    this.#rendering.isNeeded = true;
   }
 
   #post(method: string, params: unknown): Promise<never> {

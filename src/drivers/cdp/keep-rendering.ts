@@ -5,7 +5,7 @@ const USES_PAGE = /^(Input\.|Runtime\.(callFunctionOn|evaluate)|Page\.(captureSc
 
 type Send = (method: string, params?: Record<string, unknown>) => Promise<unknown>;
 
-export class Film {
+export class KeepRendering {
   /** Whether the tab may be behind another. */
   isNeeded = false;
   /** A tab has one screencast, and a watcher is using it. */

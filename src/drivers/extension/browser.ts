@@ -6,8 +6,8 @@ import { TillerError } from "../../base/errors.ts";
 import type { ChromeTab, ExtensionEvents, Holder, Profile } from "../../contract/extension/api.ts";
 import type { CdpSession } from "../cdp/connection.ts";
 import { watchDownloads } from "../cdp/downloads.ts";
-import type { Desk } from "../desk.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, ListedTab, OtherTabs, PageDriver } from "../driver.ts";
+import type { PersonalBrowser } from "../personal-browser.ts";
 import type { Extension } from "./native.ts";
 import { ExtensionPage } from "./page.ts";
 import { haltError, unsupported } from "./relayed-methods.ts";
@@ -95,7 +95,7 @@ export class ExtensionBrowser implements BrowserDriver {
     await Promise.allSettled(tabs.map((tab) => this.#extension.call("closeTab", tab)));
   }
 
-  deskOf(holder: Holder): Desk {
+  personalBrowserOf(holder: Holder): PersonalBrowser {
     const extension = this.#extension;
     const numberOf = (page: PageDriver): number => (page as ExtensionPage).tab.id;
     return {

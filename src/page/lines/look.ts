@@ -35,7 +35,7 @@ let walkedWidth = -1;
 export function look(extent: Extent): Look {
   if (innerWidth !== walkedWidth || !RUNS_SCRIPTS) damageEverything();
   let patch: string | undefined;
-  if (extent !== "title" && (hasDamage() || extent !== "if-stirred")) {
+  if (extent !== "title" && (hasDamage() || extent !== "if-active")) {
     const damage = takeDamage();
     const isWhole = extent === "whole" || damage.everything || pageElements < SMALL_PAGE_ELEMENTS;
     walkedWidth = -1;

@@ -1,4 +1,4 @@
-import type { Stir } from "../../contract/page/api.ts";
+import type { PageActivity } from "../../contract/page/api.ts";
 import { isDrawn } from "../geometry.ts";
 import { after, awaitsFrame, forgetTimers, hasSetTimer, nextFrame, nextTask } from "./schedule.ts";
 import { hasScrolled, noteScrollPositions } from "./unannounced.ts";
@@ -48,7 +48,7 @@ export function arm(): void {
   earlierBusy = new WeakSet(busyElements());
 }
 
-export async function stir(onlyIfNeeded = false): Promise<Stir> {
+export async function activity(onlyIfNeeded = false): Promise<PageActivity> {
   const before = changeCount();
   if (!onlyIfNeeded || (await needsFrame())) await nextFrame();
   const moving = isAnimating() || changeCount() !== before;

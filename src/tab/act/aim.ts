@@ -44,7 +44,7 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
         break;
       }
       if (!reached.scrolled || scrolls === 3) return { ...reached, handle, warnings };
-      await turn.call(handle.frame, "stir");
+      await turn.call(handle.frame, "activity");
     }
     const { obstacle, frame } = blocked;
     if (obstacle.problem !== "covered") return undefined;

@@ -68,7 +68,7 @@ async function pageThrough(
   passed: Map<string, Choice>,
 ): Promise<Choice | undefined> {
   const shown = async (): Promise<Choice[]> => {
-    await turn.call(frame, "stir");
+    await turn.call(frame, "activity");
     return turn.call(frame, "shownChoices", item.id, true);
   };
   const giveUpAt = turn.operation.patience(ELEMENT_PATIENCE_MS);

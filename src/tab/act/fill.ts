@@ -150,7 +150,7 @@ async function selectAll(turn: Turn, handle: Handle, { id, kind }: Field): Promi
   if (kind !== "rich" && kind !== "code") return;
   await pressChord(turn, `${COMMAND_KEY}+a`);
   // An editor learns of a selection from an event that comes later.
-  await turn.call(handle.frame, "stir");
+  await turn.call(handle.frame, "activity");
 }
 
 /** Some masks take one key at a time, and make nonsense of anything else. */

@@ -78,7 +78,7 @@ export async function reload(turn: Turn): Promise<Outcome> {
 async function leave<Result>(turn: Turn, start: () => Promise<Result>): Promise<Result> {
   const { tab, operation } = turn;
   // The navigation itself gives a crashed tab a new process.
-  if (tab.fate === "crashed") tab.fate = undefined;
+  if (tab.ended === "crashed") tab.ended = undefined;
   else if (tab.activity.isLeaving) await turn.wait(tab.page.stopLoading());
   else if (tab.view.main && !tab.view.main.document.gone) {
     const pulse = unlessGone(tab.view.main.document.call("secrets")).then((secrets) => {

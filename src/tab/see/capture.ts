@@ -34,7 +34,7 @@ export async function capture(turn: Turn, { format, full, element, annotate }: C
   const main = await turn.mainFrame();
   if (element) {
     await turn.call(element.frame, "bringIntoView", element.item.id);
-    if (element.frame.owner) await Promise.all([turn.call(element.frame, "stir"), turn.call(main, "stir")]);
+    if (element.frame.owner) await Promise.all([turn.call(element.frame, "activity"), turn.call(main, "activity")]);
   }
   const viewport = await turn.call(main, "viewport");
   let area: Box = { ...viewport, x: 0, y: 0 };

@@ -67,7 +67,7 @@ export async function lookForSnapshot(
     await turn.lookThoroughly(view.isLarge && !all && !page && !fitsBudget(shown) ? "changes" : "whole");
     return undefined;
   }
-  await turn.look({ extent: "if-stirred" });
+  await turn.look({ extent: "if-active" });
   const scope = await locate(turn, target);
   const { frame, item } = scope;
   // A heading's section and a frame's page lie outside the element.
@@ -76,7 +76,7 @@ export async function lookForSnapshot(
   else {
     await Promise.all([turn.wait(frame.document.discover([item.id])), turn.call(frame, "distrust", item.id)]);
     frame.isResting = false;
-    await turn.look({ extent: "if-stirred" });
+    await turn.look({ extent: "if-active" });
   }
   return asShown(frame, item);
 }

@@ -144,7 +144,7 @@ function extentFor({ isRead, isResting, armedAt, owner, latest }: Frame, how: Re
   if (how.extent === "whole" || how.discover === true) return how.extent;
   if (how.mayReuse && !how.discover && Date.now() - armedAt < A_MOMENT_MS) return undefined;
   if (!isResting || owner?.frame.latest?.focused === owner?.id) return how.extent;
-  return latest?.hasControls && how.extent === "changes" ? "if-stirred" : undefined;
+  return latest?.hasControls && how.extent === "changes" ? "if-active" : undefined;
 }
 
 /** Undefined if a frame does not answer in time, and then it is left alone until it has. */

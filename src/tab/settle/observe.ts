@@ -24,7 +24,7 @@ export interface Outcome {
   /** It has seen its own effect, or needs none: there is nothing more to wait for, and no change is no surprise. */
   sure?: boolean;
   /** It often has no effect, so one is waited for only if the page has set a timer. */
-  isCasual?: boolean;
+  expectsNoEffect?: boolean;
   /** The element that it acted on, whose getting the focus is no news. */
   target?: { frame: Frame; item: { id: number; name?: string } };
   /** The answer is the page, whatever changed; `screen` only if the page is too long to have been shown whole. */
@@ -68,7 +68,7 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
         !difference(turn, turn.linesWhenReached).isEmpty
       );
     };
-    let mayYetCome = !outcome.isCasual;
+    let mayYetCome = !outcome.expectsNoEffect;
     let settled = await awaitEffect(turn, options, ({ hasTimer = false }) => {
       mayYetCome ||= hasTimer;
       return !mayYetCome || hasEffect();
@@ -137,7 +137,7 @@ async function awaitEffect(
 }
 
 export async function showsText(turn: Turn, text: string): Promise<boolean> {
-  await turn.look({ extent: "if-stirred", mayReuse: true });
+  await turn.look({ extent: "if-active", mayReuse: true });
   return (await turn.callAll("hasText", text)).some(({ result }) => result);
 }
 

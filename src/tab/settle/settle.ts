@@ -1,5 +1,5 @@
 // Waits for what an action started: navigation, requests, animations and changes to the DOM.
-import type { Stir } from "../../contract/page/api.ts";
+import type { PageActivity } from "../../contract/page/api.ts";
 import type { Turn } from "../turn.ts";
 
 const NETWORK_CAP_MS = 3000;
@@ -44,19 +44,19 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
     }
 
     const startsBefore = tab.activity.starts;
-    const stirs = await turn.waitTill(operation.deadline + 500, stirAll(turn));
-    if (!stirs)
+    const activities = await turn.waitTill(operation.deadline + 500, activityOfFrames(turn));
+    if (!activities)
       return {
         unfinished: tab.activity.isLeaving ? unfinished() : ["a script, which keeps the page from answering"],
         answers: false,
         grown,
       };
-    if (stirs.includes(undefined) || awaitsDocument()) continue;
-    grown ||= stirs.some((stir) => stir?.grown);
+    if (activities.includes(undefined) || awaitsDocument()) continue;
+    grown ||= activities.some((activity) => activity?.grown);
 
     const now = Date.now();
-    const busy = stirs.some((stir) => stir?.busy);
-    const moving = stirs.some((stir) => stir?.moving);
+    const busy = activities.some((activity) => activity?.busy);
+    const moving = activities.some((activity) => activity?.moving);
     const isWorking = busy || unfinished().length > 0 || tab.activity.starts !== startsBefore;
     if (isWorking ? now < networkCap : moving && now < motionCap) continue;
     const signs = busy ? ["something that the page marks as busy"] : moving ? ["changes to the page"] : [];
@@ -64,12 +64,12 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
       unfinished: [...unfinished(), ...signs],
       answers: true,
       grown,
-      hasTimer: stirs.some((stir) => stir?.hasTimer),
+      hasTimer: activities.some((activity) => activity?.hasTimer),
     };
   }
 }
 
-async function stirAll(turn: Turn): Promise<(Stir | undefined)[]> {
+async function activityOfFrames(turn: Turn): Promise<(PageActivity | undefined)[]> {
   const frames = new Set([await turn.mainFrame(), ...[...turn.touched].filter(({ document }) => !document.gone)]);
-  return Promise.all([...frames].map((frame) => turn.stir(frame)));
+  return Promise.all([...frames].map((frame) => turn.activity(frame)));
 }

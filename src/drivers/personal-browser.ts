@@ -3,7 +3,7 @@ import type { Bounds, ChromeWindow, Group, WindowState } from "../contract/exten
 import type { PageDriver } from "./driver.ts";
 
 /** As one session sees it. A tab's number is the browser's own, and as text it is the key of its `ListedTab`. */
-export interface Desk {
+export interface PersonalBrowser {
   /** Notes that the session uses that page, and puts one that it opened into its group. */
   hold(page: PageDriver): Promise<void>;
   numberOf(page: PageDriver): number | undefined;
