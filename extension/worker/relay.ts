@@ -29,7 +29,7 @@ const attached = new Map<number, Attachment>();
 export function isAgentsDoing(tab: number): boolean {
   const attachment = attached.get(tab);
   if (!attachment) return false;
-  return Date.now() - attachment.actedAt < ACTING_MS || (owners.has(tab) && !wasLatelyInFront(tab));
+  return performance.now() - attachment.actedAt < ACTING_MS || (owners.has(tab) && !wasLatelyInFront(tab));
 }
 
 export function requireRunning(): void {
@@ -45,7 +45,7 @@ export async function attach(tabId: number): Promise<{ target: string; url: stri
     requireRunning();
     const rendering = new KeepRendering((method, params) => chrome.debugger.sendCommand({ tabId }, method, params));
     rendering.isNeeded = true;
-    attached.set(tabId, { target: targetInfo.targetId, actedAt: 0, rendering });
+    attached.set(tabId, { target: targetInfo.targetId, actedAt: -Infinity, rendering });
     return { target: targetInfo.targetId, url: targetInfo.url };
   } catch (error) {
     await detach(tabId);
@@ -101,7 +101,7 @@ export async function relay({ tab, sessionId, method, params }: CdpCommand): Pro
   if (isCookieMethod(method)) requireCookieHosts(params ?? {});
   if (method === "Page.navigate" && !/^(https?:|about:blank$)/.test(String(params?.url)))
     throw refused("This browser opens only http and https addresses for an agent.");
-  if (reach === "act") attachment.actedAt = Date.now();
+  if (reach === "act") attachment.actedAt = performance.now();
   return attachment.rendering.around(method, params, () => send(tab, method, params, sessionId));
 }
 

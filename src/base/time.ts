@@ -1,3 +1,10 @@
+// Deadlines and durations use `performance.now()`, since the wall clock can jump.
+
+/** The wall clock's time, in whole milliseconds, at a reading of `performance.now()`. */
+export function wallTime(time: number): number {
+  return Math.round(Date.now() - performance.now() + time);
+}
+
 /** The promise's value, or undefined if it takes longer. */
 export function within<Value>(milliseconds: number, promise: Promise<Value>): Promise<Value | undefined> {
   let timer: NodeJS.Timeout;

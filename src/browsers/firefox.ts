@@ -50,7 +50,7 @@ async function run({ executable, folder, proxy }: Launch, headed: boolean, flags
 
 /** On Linux the lock is a link that names its holder. Firefox itself would put up a dialog, and wait. */
 async function untilUnlocked(folder: string): Promise<void> {
-  for (const giveUpAt = Date.now() + PROFILE_WAIT_MS; Date.now() < giveUpAt; await sleep(100)) {
+  for (const giveUpAt = performance.now() + PROFILE_WAIT_MS; performance.now() < giveUpAt; await sleep(100)) {
     const holder = (await readlink(join(folder, "lock")).catch(() => "")).split("+")[1];
     const program = holder ? await readlink(`/proc/${holder}/exe`).catch(() => "") : "";
     if (!/firefox/i.test(program)) return;

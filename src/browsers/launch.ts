@@ -32,7 +32,7 @@ export async function launchBrowser(
 ): Promise<RunningBrowser> {
   const launch = await planLaunch(home, profile, settings, cage);
   const family = await familyOf(launch);
-  const giveUpAt = Date.now() + PROFILE_WAIT_MS;
+  const giveUpAt = performance.now() + PROFILE_WAIT_MS;
   for (;;) {
     const { process: browser, connecting } = await family.start(launch);
     const driver = await within(
@@ -55,7 +55,7 @@ export async function launchBrowser(
     }
     const failure = await browser.failure();
     await close();
-    if (!profile || !browser.foundProfileInUse || Date.now() > giveUpAt) throw failure;
+    if (!profile || !browser.foundProfileInUse || performance.now() > giveUpAt) throw failure;
     await sleep(100);
   }
 }

@@ -42,10 +42,10 @@ export class BrowserProcess {
       });
     });
     const outputClosed = new Promise((resolve) => this.#child.stderr?.on("close", resolve));
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     this.ended = this.#exited.then(async () => {
       // A helper, such as a crash reporter, can hold the output open too.
-      if (this.exitedWell && Date.now() - startedAt < RELAUNCH_WITHIN_MS) await outputClosed;
+      if (this.exitedWell && performance.now() - startedAt < RELAUNCH_WITHIN_MS) await outputClosed;
       return true as const;
     });
   }

@@ -57,7 +57,7 @@ async function runScript(turn: Turn, source: string): Promise<{ value: unknown; 
       turn.send(() => document.evaluate(source)),
     );
     if (!outcome) {
-      await turn.waitTill(Date.now() + 500, turn.tab.page.interruptScript());
+      await turn.waitTill(performance.now() + 500, turn.tab.page.interruptScript());
       throw failed("timeout", "The script did not finish in time.", "If it needs longer, give a timeout");
     }
     if ("value" in outcome) return outcome;

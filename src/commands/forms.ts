@@ -156,7 +156,7 @@ export const forms = [
           message: "No dialog is open.",
           remedy: { goal: "For a dialog drawn by the page, click its button", command: "snapshot" },
         });
-      turn.startedAt = tab.interruptedSince ?? Date.now();
+      turn.startedAt = tab.interruptedSince ?? performance.now();
       tab.interruptedSince = tab.dialog = undefined;
       operation.inputSent = true;
       if (dialog.type === "beforeunload" && answer === "accept") tab.activity.expectNavigation();

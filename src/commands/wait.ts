@@ -132,7 +132,7 @@ function idleCondition(turn: Turn): Condition {
       ({ unfinished } = await settle(turn, 0, false));
       const { starts } = activity;
       if (unfinished.length > 0) return false;
-      return !(await turn.until(Date.now() + IDLE_MS, () => activity.starts !== starts));
+      return !(await turn.until(performance.now() + IDLE_MS, () => activity.starts !== starts));
     },
     complaint: () =>
       `The page did not come to rest in time; still going: ${unfinished.slice(0, 3).join(", ") || "new requests"}`,

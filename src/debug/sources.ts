@@ -27,14 +27,14 @@ export class Sources {
 
   constructor(tab: Tab) {
     this.#tab = tab;
-    this.#giveUpAt = tab.hindrance() ? 0 : Date.now() + PATIENCE_MS;
+    this.#giveUpAt = tab.hindrance() ? 0 : performance.now() + PATIENCE_MS;
   }
 
   async scripts(lister = this.#tab.page.inspector?.scripts): Promise<Script[]> {
     if (!lister || this.#giveUpAt === 0) return [];
     const listing = this.#scripts.get(lister) ?? lister();
     this.#scripts.set(lister, listing);
-    return (await within(this.#giveUpAt - Date.now(), listing)) ?? [];
+    return (await within(this.#giveUpAt - performance.now(), listing)) ?? [];
   }
 
   async ofScript<Given extends Place>(place: Given, lister?: ScriptLister): Promise<Mapped<Given>> {
@@ -50,7 +50,7 @@ export class Sources {
     // A map that is missing or broken is the page's affair, and the place is still of use without it.
     const loading = this.#maps.get(key) ?? this.#load(mapUrl, place.url).catch(() => undefined);
     this.#maps.set(key, loading);
-    const lookup = await within(this.#giveUpAt - Date.now(), loading);
+    const lookup = await within(this.#giveUpAt - performance.now(), loading);
     return { ...place, ...lookup?.(place) };
   }
 

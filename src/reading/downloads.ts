@@ -133,7 +133,7 @@ export async function finish(
 ): Promise<string> {
   const name = quote(download.suggestedName);
   const ended = download.finished.then((file) => ({ file }));
-  let last = { received: 0, at: Date.now() };
+  let last = { received: 0, at: performance.now() };
   try {
     for (;;) {
       const end = await unlessAborted(signal, within(CHECK_MS, ended));
@@ -147,8 +147,8 @@ export async function finish(
           remedy,
         });
       }
-      if (received !== last.received) last = { received, at: Date.now() };
-      if (timeout === undefined && Date.now() - last.at > STALL_MS) {
+      if (received !== last.received) last = { received, at: performance.now() };
+      if (timeout === undefined && performance.now() - last.at > STALL_MS) {
         const message = `The download of ${name} stood still at ${showSize(received)} for ${seconds(STALL_MS)}, and nothing was kept.`;
         throw new TillerError({
           code: "timeout",

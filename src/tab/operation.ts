@@ -37,7 +37,7 @@ export class Operation {
     cancel.addEventListener("abort", onCancel);
     this.#stopListening = () => cancel.removeEventListener("abort", onCancel);
     this.signal = controller.signal;
-    this.deadline = Date.now() + this.#allowed;
+    this.deadline = performance.now() + this.#allowed;
     this.timeout = timeout;
     this.#arm();
   }
@@ -58,18 +58,18 @@ export class Operation {
 
   /** `milliseconds` from now, or the deadline if that is sooner. */
   soon(milliseconds: number): number {
-    return Math.min(Date.now() + milliseconds, this.deadline);
+    return Math.min(performance.now() + milliseconds, this.deadline);
   }
 
   /** Stops the clock until the promise settles. */
   async hold<Value>(promise: Promise<Value>): Promise<Value> {
-    if (this.#holds++ === 0) this.#heldSince = Date.now();
+    if (this.#holds++ === 0) this.#heldSince = performance.now();
     clearTimeout(this.#timer);
     try {
       return await promise;
     } finally {
       if (--this.#holds === 0 && !this.#hasEnded) {
-        this.deadline += Date.now() - this.#heldSince;
+        this.deadline += performance.now() - this.#heldSince;
         this.#arm();
       }
     }
@@ -82,7 +82,7 @@ export class Operation {
   }
 
   #arm(): void {
-    this.#timer = setTimeout(this.#expire, this.deadline + WRAP_UP_MS - Date.now());
+    this.#timer = setTimeout(this.#expire, this.deadline + WRAP_UP_MS - performance.now());
   }
 }
 

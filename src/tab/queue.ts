@@ -34,7 +34,7 @@ export function takingTurn<Result>(
   operation: Operation,
   use: (turn: Turn) => Promise<Result>,
 ): Promise<Result> {
-  return whenFree(tab, operation.signal, () => use(new Turn(tab, operation)), operation.deadline - Date.now());
+  return whenFree(tab, operation.signal, () => use(new Turn(tab, operation)), operation.deadline - performance.now());
 }
 
 /** For a long command: the turn has a deadline of its own, which runs from when the tab is free. */

@@ -27,7 +27,7 @@ export class Turn {
   /** The frames that input went to, which settling watches along with the main one. */
   readonly touched = new Set<Frame>();
   /** When input was first sent: what began before that is not the action's doing. */
-  startedAt = Date.now();
+  startedAt = performance.now();
   /** The page after it was scrolled to reach the target. What that changed is no effect of the input. */
   linesWhenReached: ViewLine[] | undefined;
   /** Set while a recording runs: it is shown what each target means before anything is done to it. */
@@ -70,7 +70,7 @@ export class Turn {
 
   /** Undefined if the time came first. */
   waitTill<Value>(time: number, promise: Promise<Value>): Promise<Value | undefined> {
-    return this.wait(within(time - Date.now(), promise));
+    return this.wait(within(time - performance.now(), promise));
   }
 
   call<Method extends PageMethod>(
@@ -116,7 +116,7 @@ export class Turn {
     this.#forgetStillness();
     this.tab.view.firstLookAt = 0;
     const { inputSent } = this.operation;
-    if (!inputSent) this.startedAt = Date.now();
+    if (!inputSent) this.startedAt = performance.now();
     this.operation.inputSent = true;
     return this.wait(input()).catch((error: unknown) => {
       if (hasCode(error, "not-permitted")) this.operation.inputSent = inputSent;
@@ -186,7 +186,7 @@ export class Turn {
   async lookThoroughly(extent: "whole" | "changes" = "whole"): Promise<void> {
     const { view } = this.tab;
     const { lines } = view;
-    if (Date.now() - view.firstLookAt < JUST_NOW_MS) {
+    if (performance.now() - view.firstLookAt < JUST_NOW_MS) {
       await this.look({ extent: "if-active" });
       if (view.lines === lines) return;
     }
@@ -200,8 +200,8 @@ export class Turn {
   /** Whether the condition came true by that time. */
   async until(time: number, condition: () => boolean): Promise<boolean> {
     while (!condition()) {
-      if (Date.now() >= time) return false;
-      await this.nextEvent(Math.min(time - Date.now(), RECHECK_MS));
+      if (performance.now() >= time) return false;
+      await this.nextEvent(Math.min(time - performance.now(), RECHECK_MS));
     }
     return true;
   }
@@ -209,12 +209,12 @@ export class Turn {
   /** Tries again whenever the page changes, until there is a result or it is that time. */
   async poll<Value>(time: number, attempt: (tries: number) => Promise<Value | undefined>): Promise<Value | undefined> {
     for (let tries = 0; ; tries++) {
-      const began = Date.now();
+      const began = performance.now();
       const result = await unlessGone(attempt(tries));
-      if (result !== undefined || Date.now() >= time) return result;
+      if (result !== undefined || performance.now() >= time) return result;
       // A page that never stops changing must not be kept busy answering us.
-      await this.pause(Math.min(Math.max(Date.now() - began, 5), time - Date.now()));
-      await this.nextChange(Math.min(time - Date.now(), RECHECK_MS * 2));
+      await this.pause(Math.min(Math.max(performance.now() - began, 5), time - performance.now()));
+      await this.nextChange(Math.min(time - performance.now(), RECHECK_MS * 2));
     }
   }
 

@@ -134,8 +134,8 @@ export class Replay {
 
   async #eventually<Value>(look: () => Value | undefined): Promise<Value | undefined> {
     const { signal, timeout = ELEMENT_PATIENCE_MS } = this.#stage.operation;
-    const giveUpAt = Date.now() + timeout;
-    while (look() === undefined && Date.now() < giveUpAt)
+    const giveUpAt = performance.now() + timeout;
+    while (look() === undefined && performance.now() < giveUpAt)
       await unlessAborted(signal, within(RECHECK_MS, new Promise(() => {})));
     return look();
   }

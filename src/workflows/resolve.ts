@@ -44,7 +44,7 @@ function freshRef({ refs }: Turn, handle: Handle): string {
 }
 
 export async function resolve(turn: Turn, locator: Locator, search: Search): Promise<Resolved> {
-  const began = Date.now();
+  const began = performance.now();
   const giveUpAt = turn.operation.patience(ELEMENT_PATIENCE_MS);
   let answers: (Found & { frame: Frame })[] = [];
   let lacksFocus = false;
@@ -54,7 +54,7 @@ export async function resolve(turn: Turn, locator: Locator, search: Search): Pro
   };
 
   const attempt = async (tries: number): Promise<Resolved | undefined> => {
-    const mayFallBack = Date.now() >= Math.min(began + FALLBACK_AFTER_MS, giveUpAt - FALLBACK_AFTER_MS);
+    const mayFallBack = performance.now() >= Math.min(began + FALLBACK_AFTER_MS, giveUpAt - FALLBACK_AFTER_MS);
     const latitude: Latitude = search.isHarmless ? "any" : mayFallBack ? "fallbacks" : "exact";
     await turn.look(tries > 0 ? { extent: "changes", discover: true } : { extent: "if-active", mayReuse: true });
     const frames = turn.tab.view.frames.filter(({ owner }) => Boolean(owner) === Boolean(locator.frame));

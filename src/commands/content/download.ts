@@ -116,10 +116,10 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
     const idleAt = operation.patience(IDLE_MS);
     const isBusy = (one: Tab): boolean =>
       one.activity.isLeaving || one.activity.unfinished(turn.startedAt, one.url).length > 0;
-    let busyAt = Date.now();
+    let busyAt = performance.now();
     await turn.until(operation.deadline, () => {
-      if ([tab, ...newTabs()].some(isBusy)) busyAt = Date.now();
-      return trap.caught !== undefined || Date.now() > Math.max(idleAt, busyAt + IDLE_MS / 3);
+      if ([tab, ...newTabs()].some(isBusy)) busyAt = performance.now();
+      return trap.caught !== undefined || performance.now() > Math.max(idleAt, busyAt + IDLE_MS / 3);
     });
   } catch (error) {
     if (!trap.caught || !hasCode(error, "dialog", "tab-closed")) throw error;
@@ -139,10 +139,10 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
 }
 
 function progressReporter(name: string, { progress }: SessionContext): (received: number, total: number) => void {
-  let toldAt = 0;
+  let toldAt = -Infinity;
   return (received, total) => {
-    if (Date.now() - toldAt < PROGRESS_EVERY_MS) return;
-    toldAt = Date.now();
+    if (performance.now() - toldAt < PROGRESS_EVERY_MS) return;
+    toldAt = performance.now();
     progress(`${quote(name)} ${showSize(received)}${total ? ` of ${showSize(total)}` : ""}`);
   };
 }

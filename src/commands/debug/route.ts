@@ -123,7 +123,7 @@ async function ruleOf(input: z.output<typeof RouteInput>, { files }: SessionCont
     times,
     headers,
     responseHeaders,
-    expiresAt: Date.now() + expires * 1000,
+    expiresAt: performance.now() + expires * 1000,
   };
   if (!isMock) return rule;
   const answer = file === undefined ? textAnswer(body ?? "") : await fileAnswer(await files.forReading(file));
@@ -182,7 +182,7 @@ function summarize(added: Route): RouteSummary {
     names.length > 0 && `sets ${names.join(", ")}`,
     ofResponse.length > 0 && `sets the response's ${ofResponse.join(", ")}`,
   ].filter((effect) => typeof effect === "string");
-  return { id, pattern, method, hits, times, effects, secondsLeft: Math.round((expiresAt - Date.now()) / 1000) };
+  return { id, pattern, method, hits, times, effects, secondsLeft: Math.round((expiresAt - performance.now()) / 1000) };
 }
 
 function showRoute({ id, method, pattern, effects, times, secondsLeft }: RouteSummary): string {

@@ -97,7 +97,7 @@ export class Engine implements SessionHost {
     const session = this.#sessions.get(caller.session) ?? new Session(caller.session, this);
     this.#sessions.set(session.name, session);
     clearTimeout(this.#idleTimers.get(session));
-    session.lastUsedAt = Date.now();
+    session.lastUsedAt = performance.now();
     session.runningCalls++;
     this.#runningCalls++;
     try {

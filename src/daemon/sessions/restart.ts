@@ -24,8 +24,8 @@ export function destinationOf(tab: Tab): string | undefined {
 export async function restart(engine: Engine, isWithPerson: boolean, meanwhile: () => Promise<void>): Promise<void> {
   if (engine.pause) throw busy();
   const restarting = (async () => {
-    for (const giveUpAt = Date.now() + QUIET_WAIT_MS; engine.working > 0; await sleep(50))
-      if (Date.now() > giveUpAt) throw busy();
+    for (const giveUpAt = performance.now() + QUIET_WAIT_MS; engine.working > 0; await sleep(50))
+      if (performance.now() > giveUpAt) throw busy();
     const restorers = await Promise.all(engine.sessions.map(putAway));
     await engine.closeBrowser();
     try {

@@ -57,7 +57,7 @@ export class Session {
   readonly openedFiles = new Set<string>();
   /** The latest command's, for the checks that a tab makes by itself. */
   guard: Guard | undefined;
-  lastUsedAt = Date.now();
+  lastUsedAt = performance.now();
   runningCalls = 0;
 
   readonly #refs: Refs;

@@ -54,7 +54,7 @@ export async function comeToRest(turn: Turn): Promise<void> {
   const main = await turn.mainFrame();
   const giveUpAt = turn.operation.soon(REST_LIMIT_MS);
   await turn.call(main, "arm");
-  while ((await turn.call(main, "activity")).moving && Date.now() < giveUpAt);
+  while ((await turn.call(main, "activity")).moving && performance.now() < giveUpAt);
   await turn.look({ extent: "whole" });
 }
 

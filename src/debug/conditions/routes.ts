@@ -55,7 +55,7 @@ export class Routes {
 
   async add(rule: Rule): Promise<Route> {
     const route = { ...rule, id: ++this.#lastId, hits: 0 };
-    this.#timers.set(route, setTimeout(() => void this.remove([route]), rule.expiresAt - Date.now()).unref());
+    this.#timers.set(route, setTimeout(() => void this.remove([route]), rule.expiresAt - performance.now()).unref());
     const { page } = this.#tab;
     this.#intercepting ??= page.intercept({ prefix: "http", decide: (request) => this.#decide(request) });
     // What the page has cached is never requested, and no rule would see it.

@@ -1,6 +1,7 @@
 // One request in full, with its credentials taken out.
+
 import { isUtf8 } from "node:buffer";
-import { within } from "../../base/time.ts";
+import { wallTime, within } from "../../base/time.ts";
 import type { HeaderMap, NetworkRequest, StreamMessage, Timing } from "../../drivers/capture.ts";
 import { redactBody, redactHeaders } from "../../policy/redact.ts";
 import type { Tab } from "../../tab/tab.ts";
@@ -41,12 +42,15 @@ export async function exchangeOf(
     sent: safeHeaders(sent),
     received: safeHeaders(received),
     status,
-    timing: timing && { ...timing, receive: Math.max((endedAt ?? startedAt) - startedAt - untilHeaders, 0) },
+    timing: timing && {
+      ...timing,
+      receive: Math.max(Math.round((endedAt ?? startedAt) - startedAt) - untilHeaders, 0),
+    },
     requestBody: requestBody && safe(requestBody),
     responseBody: bytes && (isUtf8(bytes) ? safe(bytes.toString()) : bytes),
     messages: tab.journal.streams.entries
       .filter(({ value }) => value.request === request)
-      .map(({ value: { direction, at, kind, data } }) => ({ direction, at, kind, data: safe(data) })),
+      .map(({ value: { direction, at, kind, data } }) => ({ direction, at: wallTime(at), kind, data: safe(data) })),
   };
 }
 

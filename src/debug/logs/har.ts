@@ -1,5 +1,7 @@
 // HAR 1.2, with the extensions that Chrome's DevTools reads.
+
 import type { Har, Entry as HarEntry } from "har-format";
+import { wallTime } from "../../base/time.ts";
 import { thisBuild } from "../../contract/catalogue/build.ts";
 import type { HeaderMap, NetworkRequest } from "../../drivers/capture.ts";
 import { redactUrl } from "../../policy/redact.ts";
@@ -22,7 +24,7 @@ export async function makeHar(
     .map(({ page, value }) => ({
       id: `page_${page}`,
       title: safeUrl(value),
-      startedDateTime: new Date(value.startedAt).toISOString(),
+      startedDateTime: new Date(wallTime(value.startedAt)).toISOString(),
       pageTimings: {},
     }));
   const entries = await Promise.all(
@@ -41,12 +43,20 @@ function header(headers: HeaderMap, wanted: string): string {
 function entryOf(request: NetworkRequest, url: string, exchange: Exchange): HarEntry {
   const { method, type, failure, detail, startedAt, endedAt = startedAt } = request;
   const { sent, received, status = 0, requestBody, responseBody, messages, timing } = exchange;
-  const { blocked = 0, dns, connect, ssl, send = 0, wait = endedAt - startedAt, receive = 0 } = timing ?? {};
+  const {
+    blocked = 0,
+    dns,
+    connect,
+    ssl,
+    send = 0,
+    wait = Math.round(endedAt - startedAt),
+    receive = 0,
+  } = timing ?? {};
   const common = { httpVersion: detail?.protocol ?? "", cookies: [], headersSize: NOT_APPLICABLE };
   const isBinary = responseBody instanceof Buffer;
   const extensions = { _transferSize: detail?.transferred, _error: failure };
   return {
-    startedDateTime: new Date(startedAt).toISOString(),
+    startedDateTime: new Date(wallTime(startedAt)).toISOString(),
     time: blocked + (dns ?? 0) + (connect ?? 0) + send + wait + receive,
     request: {
       ...common,

@@ -24,7 +24,7 @@ export const isNotable = (request: NetworkRequest): boolean => !STATIC_TYPES.has
 
 export function summarize({ id, value }: Entry<NetworkRequest>): RequestSummary {
   const { method, url, type, status, startedAt, endedAt } = value;
-  const milliseconds = endedAt && endedAt - startedAt;
+  const milliseconds = endedAt && Math.round(endedAt - startedAt);
   return {
     id,
     method,

@@ -94,7 +94,7 @@ export function watchNetwork({ connection, id, incoming, events }: PageParts): v
   const update = (key: string, change: Partial<NetworkRequest>): void => {
     const request = open.get(key)?.request;
     if (change.endedAt) open.delete(key);
-    if (request) events.emit("requestChanged", Object.assign(request, change, { lastHeardAt: Date.now() }));
+    if (request) events.emit("requestChanged", Object.assign(request, change, { lastHeardAt: performance.now() }));
   };
 
   incoming.on("network.beforeRequestSent", (event) => {
@@ -102,7 +102,7 @@ export function watchNetwork({ connection, id, incoming, events }: PageParts): v
     const { url, method, headers } = event.request;
     if (url.startsWith("data:") || open.has(keyOf(event))) return;
     const isMainDocument = navigation !== null && frame === id;
-    const request: NetworkRequest = { method, url, type: typeOf(event), isMainDocument, startedAt: Date.now() };
+    const request: NetworkRequest = { method, url, type: typeOf(event), isMainDocument, startedAt: performance.now() };
     request.detail = detailOf(connection, event);
     open.set(keyOf(event), { request, frame, navigation });
     events.emit("headers", headerMap(headers));
@@ -113,18 +113,25 @@ export function watchNetwork({ connection, id, incoming, events }: PageParts): v
     update(keyOf(event), { status: event.response.status, detail: detailOf(connection, event) });
   });
   incoming.on("network.responseCompleted", (event) =>
-    update(keyOf(event), { status: event.response.status, detail: detailOf(connection, event), endedAt: Date.now() }),
+    update(keyOf(event), {
+      status: event.response.status,
+      detail: detailOf(connection, event),
+      endedAt: performance.now(),
+    }),
   );
   incoming.on("network.fetchError", (event) => {
     const failure = errorName(event.errorText);
-    update(keyOf(event), { ...(failure === "ERR_ABORTED" ? { cancelled: true } : { failure }), endedAt: Date.now() });
+    update(keyOf(event), {
+      ...(failure === "ERR_ABORTED" ? { cancelled: true } : { failure }),
+      endedAt: performance.now(),
+    });
   });
 
   // Requests of a document that has gone may get no last event.
   const abandon = (context: string, navigation?: string | null): void => {
     for (const [key, one] of open) {
       if ((context === id || one.frame === context) && one.navigation !== navigation)
-        update(key, { cancelled: true, endedAt: Date.now() });
+        update(key, { cancelled: true, endedAt: performance.now() });
     }
   };
   incoming.on("browsingContext.navigationCommitted", ({ context, navigation }) => abandon(context, navigation));

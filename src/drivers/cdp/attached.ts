@@ -156,7 +156,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     this.#pages.set(targetId, { page, sessionId, ownsDownloads: isOurs || opener !== undefined });
     session.on("detached", () => this.#pages.get(targetId)?.page === page && this.#pages.delete(targetId));
     session.on("Page.windowOpen", ({ url }) => {
-      this.#lastPopup = { url, openerId: targetId, expiresAt: Date.now() + POPUP_DOWNLOAD_MS };
+      this.#lastPopup = { url, openerId: targetId, expiresAt: performance.now() + POPUP_DOWNLOAD_MS };
     });
     page.events.on("opening", () => void this.#findPopup(targetId, page).catch(ignoreCdpError));
     return page;
@@ -199,7 +199,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     this.#root.on("detached", () => relay.emit("detached", undefined));
     this.#root.on("Browser.downloadWillBegin", (event) => {
       let { frameId } = event;
-      if (this.#lastPopup?.url === event.url && Date.now() < this.#lastPopup.expiresAt) {
+      if (this.#lastPopup?.url === event.url && performance.now() < this.#lastPopup.expiresAt) {
         frameId = this.#lastPopup.openerId;
         this.#lastPopup = undefined;
       }

@@ -76,7 +76,7 @@ export class NetworkWatcher {
   #watchStreams(session: CdpSession): void {
     const pass = (requestId: string, message: Omit<StreamMessage, "at">): void => {
       const request = this.#open.get(requestId)?.request;
-      if (request) this.#events.emit("streamMessage", { request, message: { ...message, at: Date.now() } });
+      if (request) this.#events.emit("streamMessage", { request, message: { ...message, at: performance.now() } });
     };
     const passFrame =
       (direction: StreamMessage["direction"]) =>
@@ -164,7 +164,7 @@ export class NetworkWatcher {
         status: wire.received[hop]?.status,
       }),
     };
-    const request: NetworkRequest = { ...basics, startedAt: Date.now(), detail };
+    const request: NetworkRequest = { ...basics, startedAt: performance.now(), detail };
     this.#open.set(requestId, { request, detail, headers, ...owner });
     this.#events.emit("request", request);
   }
@@ -200,11 +200,12 @@ export class NetworkWatcher {
 
   #update(requestId: string, change: Partial<NetworkRequest>): void {
     const request = this.#open.get(requestId)?.request;
-    if (request) this.#events.emit("requestChanged", Object.assign(request, change, { lastHeardAt: Date.now() }));
+    if (request)
+      this.#events.emit("requestChanged", Object.assign(request, change, { lastHeardAt: performance.now() }));
   }
 
   #end(requestId: string, change: Partial<NetworkRequest>): void {
-    this.#update(requestId, { ...change, endedAt: Date.now() });
+    this.#update(requestId, { ...change, endedAt: performance.now() });
     this.#open.delete(requestId);
   }
 

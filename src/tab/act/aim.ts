@@ -53,7 +53,7 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
       await pressChord(turn, "Escape");
     }
     coveredUntil ??= turn.operation.patience(COVER_PATIENCE_MS);
-    if (Date.now() >= coveredUntil) throw refusal(turn, blocked);
+    if (performance.now() >= coveredUntil) throw refusal(turn, blocked);
     return undefined;
   };
 

@@ -72,7 +72,7 @@ async function pageThrough(
     return turn.call(frame, "shownChoices", item.id, true);
   };
   const giveUpAt = turn.operation.patience(ELEMENT_PATIENCE_MS);
-  for (let isFirst = true; Date.now() < giveUpAt; isFirst = false) {
+  for (let isFirst = true; performance.now() < giveUpAt; isFirst = false) {
     const choices = await shown();
     if (!isFirst) for (const choice of choices) passed.set(choice.label, choice);
     const [found, last] = [usable(choices, wanted), choices.at(-1)];

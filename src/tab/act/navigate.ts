@@ -24,7 +24,7 @@ const NETWORK_ERRORS: [pattern: RegExp, goal: string][] = [
 export async function navigate(turn: Turn, url: string): Promise<Outcome> {
   const { tab, operation } = turn;
   if (url.startsWith("file:")) await turn.wait(limitFiles(tab));
-  const result = await leave(turn, () => within(operation.deadline - Date.now(), tab.page.navigate(url)));
+  const result = await leave(turn, () => within(operation.deadline - performance.now(), tab.page.navigate(url)));
   if (!result) {
     await turn.wait(tab.page.stopLoading());
     const remedy = { goal: "Check the server, or allow longer", command: "open", input: { url, timeout: 60_000 } };
@@ -85,7 +85,7 @@ async function leave<Result>(turn: Turn, start: () => Promise<Result>): Promise<
       if (secrets) tab.services.secrets.addFromPage(secrets);
       return true;
     });
-    if (!(await turn.waitTill(Date.now() + PULSE_MS, pulse))) {
+    if (!(await turn.waitTill(performance.now() + PULSE_MS, pulse))) {
       await unlessAborted(operation.signal, within(PULSE_MS, tab.page.interruptScript()));
     }
   }

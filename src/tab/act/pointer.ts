@@ -99,7 +99,7 @@ export async function arrive(turn: Turn, { handle: { frame }, point }: Aim): Pro
   do {
     await sendMouse(turn, [{ type: "move", point }]);
     if (await turn.call(frame, "pointerArrived")) return true;
-  } while (Date.now() < giveUpAt);
+  } while (performance.now() < giveUpAt);
   return false;
 }
 

@@ -78,7 +78,7 @@ export async function hunt(
     return isFound();
   };
   let hasWrapped = false;
-  while (Date.now() < turn.operation.deadline - TIME_TO_ANSWER_MS) {
+  while (performance.now() < turn.operation.deadline - TIME_TO_ANSWER_MS) {
     await move(turn, scroller, "down");
     if (await lookAgain()) return "found";
     const position = await positionOf(turn, scroller);

@@ -35,7 +35,7 @@ export async function slide(turn: Turn, handle: Handle, { id }: Field, wanted: n
     value = await read();
     return Math.abs(value - before) / times;
   };
-  const hasTime = (): boolean => Date.now() < turn.operation.deadline;
+  const hasTime = (): boolean => performance.now() < turn.operation.deadline;
   const stepsLeft = (stride: number): number => (stride > 0 ? Math.round(Math.abs(wanted - value) / stride) : 0);
   const approach = async (keys: Keys, firstStride: number): Promise<void> => {
     for (let stride = firstStride; stepsLeft(stride) > 0 && hasTime(); ) {

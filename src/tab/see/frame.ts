@@ -88,7 +88,7 @@ export class Frame {
   #take(look: Look, isArmed: boolean): void {
     if (look.patch) this.#apply(JSON.parse(look.patch) as Patch);
     this.latest = { ...look, patch: undefined };
-    this.armedAt = isArmed ? Date.now() : 0;
+    this.armedAt = isArmed ? performance.now() : 0;
     if (look.mayRest && this.owner && !this.isResting) this.#rest();
   }
 

@@ -82,7 +82,7 @@ export class View {
     const isFirst = !main.isRead;
     const putsOff = isFirst && how.mayPutOff && (await main.document.call("isLong"));
     await (putsOff ? this.#look(main, "title", how.arms) : this.#refreshFrame(main, how));
-    if (isFirst && !putsOff) this.firstLookAt = Date.now();
+    if (isFirst && !putsOff) this.firstLookAt = performance.now();
     const sources = main.family().flatMap(({ lines }) => (lines.length > 0 ? [lines] : []));
     const isSame = sources.length === this.#sources.length && sources.every((lines, at) => lines === this.#sources[at]);
     if (!isSame) this.lines = compose(main, 0);
@@ -142,7 +142,7 @@ export class View {
 function extentFor({ isRead, isResting, armedAt, owner, latest }: Frame, how: Refresh): Extent | undefined {
   if (!isRead) return "whole";
   if (how.extent === "whole" || how.discover === true) return how.extent;
-  if (how.mayReuse && !how.discover && Date.now() - armedAt < A_MOMENT_MS) return undefined;
+  if (how.mayReuse && !how.discover && performance.now() - armedAt < A_MOMENT_MS) return undefined;
   if (!isResting || owner?.frame.latest?.focused === owner?.id) return how.extent;
   return latest?.hasControls && how.extent === "changes" ? "if-active" : undefined;
 }

@@ -43,7 +43,7 @@ export class Activity {
       if (message.direction === "sent") this.messages++;
     });
     events.on("loading", ({ frame, isMain, phase }) => {
-      const now = Date.now();
+      const now = performance.now();
       const earlier = isMain ? this.#main : this.#frames.get(frame);
       const isNew = phase === "requested" || phase === "started";
       if (isNew) this.starts++;
@@ -77,12 +77,12 @@ export class Activity {
 
   /** For a navigation of our own, which may answer before the browser's first event for it. */
   expectNavigation(): void {
-    this.#main = { phase: "requested", since: Date.now(), changedAt: Date.now() };
+    this.#main = { phase: "requested", since: performance.now(), changedAt: performance.now() };
   }
 
   /** Returns the function that ends it. */
   begin(what: string): () => void {
-    const job = { what, since: Date.now() };
+    const job = { what, since: performance.now() };
     this.starts++;
     this.#jobs.add(job);
     return () => this.#jobs.delete(job);
@@ -90,7 +90,7 @@ export class Activity {
 
   /** What was started since then and is not done. */
   unfinished(since: number, pageUrl: string): string[] {
-    const now = Date.now();
+    const now = performance.now();
     const isAwaited = (load?: Load): boolean => load !== undefined && load.since >= since && isLive(load);
     const requests = [...this.#requests]
       .filter(({ startedAt, lastHeardAt = now }) => startedAt >= since && now - lastHeardAt < SILENCE_AFTER_HEADERS_MS)
@@ -103,5 +103,5 @@ export class Activity {
 }
 
 function isLive({ phase, changedAt }: Load): boolean {
-  return phase !== "requested" || Date.now() - changedAt < REQUEST_LIFE_MS;
+  return phase !== "requested" || performance.now() - changedAt < REQUEST_LIFE_MS;
 }

@@ -131,8 +131,8 @@ async function awaitEffect(
     });
     giveUpAt ??= turn.operation.soon(FIRST_EFFECT_MS);
     if (turn.tab.activity.awaitsDocument(turn.startedAt) && turn.tab.activity.starts !== startsBefore) continue;
-    if (isDone(settled) || Date.now() >= giveUpAt || settled.unfinished.length > 0) return settled;
-    await turn.nextChange(giveUpAt - Date.now());
+    if (isDone(settled) || performance.now() >= giveUpAt || settled.unfinished.length > 0) return settled;
+    await turn.nextChange(giveUpAt - performance.now());
   }
 }
 

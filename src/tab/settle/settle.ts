@@ -20,7 +20,7 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
   const { tab, operation } = turn;
   const capAt = (milliseconds: number): number => (caps ? operation.soon(milliseconds) : operation.deadline);
   const unfinished = (): string[] => tab.activity.unfinished(since, tab.url);
-  const awaitsDocument = (): boolean => tab.activity.awaitsDocument(since) && Date.now() < operation.deadline;
+  const awaitsDocument = (): boolean => tab.activity.awaitsDocument(since) && performance.now() < operation.deadline;
   let networkCap = capAt(NETWORK_CAP_MS);
   let motionCap = capAt(MOTION_CAP_MS);
   let grown = false;
@@ -54,7 +54,7 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
     if (activities.includes(undefined) || awaitsDocument()) continue;
     grown ||= activities.some((activity) => activity?.grown);
 
-    const now = Date.now();
+    const now = performance.now();
     const busy = activities.some((activity) => activity?.busy);
     const moving = activities.some((activity) => activity?.moving);
     const isWorking = busy || unfinished().length > 0 || tab.activity.starts !== startsBefore;
