@@ -43,7 +43,7 @@ export const evaluate = pageCommand({
 async function isUntouched(turn: Turn): Promise<boolean> {
   const { tab } = turn;
   if (tab.activity.isLeaving) return false;
-  await turn.look({ extent: "if-active" });
+  await turn.look("current");
   return tab.view.lines === tab.seen.lines && tab.url === tab.seen.url && !tab.activity.isLeaving;
 }
 

@@ -37,8 +37,8 @@ export const find = pageCommand({
       if (last?.lines !== view.lines) last = { lines: view.lines, positions: matchingLines(view.lines, pattern) };
       return last.positions;
     };
-    await turn.look({ extent: "changes", discover: view.isLarge ? "new" : true });
-    if (view.isLarge && search().length === 0) await turn.look({ extent: "changes", discover: true });
+    await turn.look(view.isLarge ? "additions" : "search");
+    if (view.isLarge && search().length === 0) await turn.look("search");
     const hasScroller = view.lines.some(
       ({ line: { parts } }) => typeof parts[0] === "object" && parts[0].states?.includes("more-below"),
     );

@@ -87,7 +87,7 @@ function conditionsOf(turn: Turn, { target, text, gone, url, idle, fn }: z.outpu
 }
 
 async function isVisible(turn: Turn, target: ParsedTarget, isThorough: boolean): Promise<boolean> {
-  await turn.look(isThorough ? { extent: "changes", discover: true } : { extent: "if-active" });
+  await turn.look(isThorough ? "search" : "current");
   if (target.by !== "ref") return (await matchesOf(turn, target, true)).length > 0;
   const record = turn.refs.recordOf(target.ref);
   if (!record)

@@ -27,7 +27,7 @@ async function walk(turn: Turn, frame: Frame, scope: NodeId | null, options: Opt
   if (owners) markAsides(own, await turn.wait(frame.document.module(ARTICLE).holds(owners)));
   const hasFrames = own.some((block) => block.frame);
   // Only a look finds out what the frames and the fields hold.
-  if (!frame.latest && (hasFrames || walked.hasSecrets)) await turn.look({ extent: "changes" });
+  if (!frame.latest && (hasFrames || walked.hasSecrets)) await turn.look("changes");
   if (!hasFrames) return { title, type, blocks: own };
 
   const expanded = own.map(async (block): Promise<Block[]> => {

@@ -60,7 +60,7 @@ export function readAddress(url: string, reader: Reader): Promise<Source> {
     }
     let source: Source | undefined;
     await turn.poll(turn.operation.soon(FIRST_TEXT_MS), async (tries) => {
-      await (tries === 0 ? prepare(turn) : turn.look({ extent: "changes" }));
+      await (tries === 0 ? prepare(turn) : turn.look("changes"));
       source = await readTab(turn, reader);
       return source.blocks.length > 0 || !source.type.includes("html") || undefined;
     });

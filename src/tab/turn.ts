@@ -6,15 +6,15 @@ import { Bounds } from "./access/bounds.ts";
 import { showUrl } from "./happenings.ts";
 import type { Operation } from "./operation.ts";
 import type { Frame, Handle } from "./see/frame.ts";
+import type { Intent } from "./see/freshness.ts";
 import { label } from "./see/lines.ts";
 import type { Refs } from "./see/refs.ts";
 import type { Target } from "./see/target.ts";
-import { type Refresh, unlessStuck, type ViewLine } from "./see/view.ts";
+import { unlessStuck, type ViewLine } from "./see/view.ts";
 import type { Tab } from "./tab.ts";
 
 /** Some conditions come true by the mere passing of time, which no event announces. */
 const RECHECK_MS = 50;
-const JUST_NOW_MS = 300;
 
 /**
  * One command's turn at a tab. Every wait goes through it, so that a dialog, a closed tab, a cancellation or the
@@ -102,7 +102,7 @@ export class Turn {
 
   /** For slow work in every frame. A look does not ask the resting ones, which may have frozen since. */
   async answeringFrames(): Promise<Frame[]> {
-    if (!this.tab.view.main?.isRead) await this.look({ extent: "if-active" });
+    if (!this.tab.view.main?.isRead) await this.look("current");
     const resting = this.tab.view.frames.filter(({ isResting }) => isResting);
     await this.inEachFrame(({ document }) => document.call("isLong"), resting);
     return this.tab.view.frames;
@@ -114,7 +114,7 @@ export class Turn {
     const hindrance = this.tab.hindrance();
     if (hindrance) throw hindrance;
     this.#forgetStillness();
-    this.tab.view.firstLookAt = 0;
+    this.tab.view.freshness.noteInput();
     const { inputSent } = this.operation;
     if (!inputSent) this.startedAt = performance.now();
     this.operation.inputSent = true;
@@ -135,7 +135,7 @@ export class Turn {
   async activity(frame: Frame): Promise<PageActivity | undefined> {
     const known = this.#stillness.get(frame);
     if (known && this.#hasStartedNothing) return known;
-    this.tab.view.expire();
+    this.tab.view.freshness.expire();
     // A page takes a few tasks to show a response, and a frame covers those.
     const activity = await unlessGone(frame.document.call("activity", this.#hasStartedNothing));
     if (activity) this.#noteIfStill(frame, activity);
@@ -154,7 +154,7 @@ export class Turn {
   /** What was seen of the page no longer holds. */
   #forgetStillness(): void {
     this.#stillness.clear();
-    this.tab.view.expire();
+    this.tab.view.freshness.expire();
   }
 
   /** Runs steps that only lead up to an action. If the page interrupts those, the action was not done. */
@@ -173,9 +173,9 @@ export class Turn {
   }
 
   /** Brings the tab's view up to date, going on to the next document if this one is replaced meanwhile. */
-  async look(how: Refresh): Promise<Frame> {
+  async look(intent: Intent): Promise<Frame> {
     const { tab } = this;
-    const main = await this.#onAnyDocument(() => tab.view.refresh(how));
+    const main = await this.#onAnyDocument(() => tab.view.refresh(intent));
     // The lines of a page whose first look was put off are where changes count from, and no change themselves.
     if (tab.seen.main === main && !tab.seen.isRead)
       tab.seen = { ...tab.seen, isRead: main.isRead, lines: tab.view.lines };
@@ -183,14 +183,14 @@ export class Turn {
   }
 
   /** A page that has only just been gone through, and has done nothing since, is not gone through again. */
-  async lookThoroughly(extent: "whole" | "changes" = "whole"): Promise<void> {
+  async lookThoroughly(intent: "snapshot" | "search" = "snapshot"): Promise<void> {
     const { view } = this.tab;
     const { lines } = view;
-    if (performance.now() - view.firstLookAt < JUST_NOW_MS) {
-      await this.look({ extent: "if-active" });
+    if (view.freshness.isJustRead) {
+      await this.look("current");
       if (view.lines === lines) return;
     }
-    await this.look({ extent, discover: true });
+    await this.look(intent);
   }
 
   mainFrame(): Promise<Frame> {

@@ -56,7 +56,7 @@ export async function resolve(turn: Turn, locator: Locator, search: Search): Pro
   const attempt = async (tries: number): Promise<Resolved | undefined> => {
     const mayFallBack = performance.now() >= Math.min(began + FALLBACK_AFTER_MS, giveUpAt - FALLBACK_AFTER_MS);
     const latitude: Latitude = search.isHarmless ? "any" : mayFallBack ? "fallbacks" : "exact";
-    await turn.look(tries > 0 ? { extent: "changes", discover: true } : { extent: "if-active", mayReuse: true });
+    await turn.look(tries > 0 ? "search" : "recent");
     const frames = turn.tab.view.frames.filter(({ owner }) => Boolean(owner) === Boolean(locator.frame));
     const found = await turn.inEachFrame(({ document }) => document.module(WORKFLOW).find(locator, latitude), frames);
     answers = found.map(({ frame, result }) => ({ ...result, frame }));

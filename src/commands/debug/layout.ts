@@ -116,7 +116,7 @@ export const frames = pageCommand({
   readOnly: true,
   needs: toRead,
   async run({ all }, { turn }) {
-    const main = await turn.look({ extent: "if-active" });
+    const main = await turn.look("current");
     const top = { depth: 0, name: turn.tab.id, url: turn.tab.url, notes: [] };
     const found = await frameTree(turn, top, main.document, main);
     return { frames: found.map((line) => ({ ...line, url: redactUrl(line.url) })), all };

@@ -142,7 +142,7 @@ export class Run {
 
     return whenFree(tab, signal, async () => {
       guard.takeOver(tab);
-      if (!this.#outer) tab.view.expire();
+      if (!this.#outer) tab.view.freshness.expire();
       const context = this.#contextFor(command, valid, guard);
       const turn = new Turn(tab, context.operation);
       if (!command.skipsFirstLook && guard.allowsTab(tab))

@@ -55,7 +55,7 @@ export async function comeToRest(turn: Turn): Promise<void> {
   const giveUpAt = turn.operation.soon(REST_LIMIT_MS);
   await turn.call(main, "arm");
   while ((await turn.call(main, "activity")).moving && performance.now() < giveUpAt);
-  await turn.look({ extent: "whole" });
+  await turn.look("relayout");
 }
 
 export function describeEmulation(emulation: EmulationState): string[] {

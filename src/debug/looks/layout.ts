@@ -15,7 +15,7 @@ export interface LayoutReport {
 }
 
 export async function checkLayout(turn: Turn, all = false): Promise<LayoutReport> {
-  const main = await turn.look({ extent: "if-active" });
+  const main = await turn.look("current");
   const check = (frame: Frame) => turn.wait(frame.document.module(layoutModule).check());
   const { width, pageWidth, ...own } = await check(main);
   const found = own.faults.map((fault) => ({ frame: main, fault }));

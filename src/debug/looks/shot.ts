@@ -23,7 +23,7 @@ export interface Shot {
 }
 
 export async function takeShot(turn: Turn, full: boolean, maskTargets: string[]): Promise<Shot> {
-  const main = await turn.look({ extent: "if-active" });
+  const main = await turn.look("current");
   const modules = (await turn.answeringFrames()).map(({ document }) => document.module(layoutModule));
   try {
     await turn.wait(Promise.all(modules.map((module) => unlessGone(module.still()))));

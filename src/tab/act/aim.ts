@@ -31,7 +31,7 @@ export async function aim(turn: Turn, target: Target | Handle, options: ReachOpt
   const attempt = async (tries: number): Promise<Aim | undefined> => {
     for (let scrolls = 0; ; scrolls++) {
       if (scrolls > 0 && "by" in target) {
-        await turn.look({ extent: "changes", discover: "new" });
+        await turn.look("additions");
         if (!turn.operation.inputSent) turn.linesWhenReached = turn.tab.view.lines;
       }
       const handle = "by" in target ? await locateNow(turn, target, tries > 0 && scrolls === 0) : target;

@@ -73,8 +73,8 @@ export async function hunt(
   const scroller = await scrollerFor(turn, target, "down");
   const start = (await positionOf(turn, scroller)).y;
   const lookAgain = async (): Promise<boolean> => {
-    const { grown } = await settle(turn, turn.startedAt);
-    await turn.look({ extent: "changes", discover: grown });
+    await settle(turn, turn.startedAt);
+    await turn.look("changes");
     return isFound();
   };
   let hasWrapped = false;

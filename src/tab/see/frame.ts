@@ -44,31 +44,43 @@ export class Frame {
   latest: Look | undefined;
   /** Whether a look has gone through it yet. */
   isRead = false;
-  /** When it was last looked at and armed; 0 once anything has been done or waited for since. */
-  armedAt = 0;
-  /** Set while a look has gone unanswered for too long. */
-  stuck = false;
+  /** The frames in this one that have left a look unanswered for too long. */
+  readonly stuckChildren = new Set<NodeId>();
   /** Set while the document has promised to speak up as soon as anything happens in it. */
   isResting = false;
 
   #index: ItemIndex | undefined;
+  /** A frame that is hidden and shown again still holds the same document, whose patches must go on where they were. */
+  readonly #byDocument = new WeakMap<DocumentDriver, Frame>();
 
   constructor(document: DocumentDriver, owner?: { frame: Frame; id: NodeId }) {
     this.document = document;
     this.owner = owner;
   }
 
+  get stuck(): boolean {
+    return this.owner?.frame.stuckChildren.has(this.owner.id) ?? false;
+  }
+
+  /** Makes a document one of this frame's children. */
+  show(id: NodeId, document: DocumentDriver): Frame {
+    const child = this.#byDocument.get(document) ?? new Frame(document, { frame: this, id });
+    this.#byDocument.set(document, child);
+    this.children.set(id, child);
+    return child;
+  }
+
   /** Each patch builds on the last, so it is applied whenever it comes, even if nobody is waiting any more. */
   async look(extent: Extent, arms = false): Promise<Look> {
     const look = await this.document.call("look", extent, arms);
     this.isRead ||= extent !== "title";
-    this.#take(look, arms);
+    this.#take(look);
     return look;
   }
 
   async afterInput(looks: boolean): Promise<Aftermath> {
     const aftermath = await this.document.call("afterInput", looks);
-    if (aftermath.look) this.#take(aftermath.look, true);
+    if (aftermath.look) this.#take(aftermath.look);
     return aftermath;
   }
 
@@ -85,10 +97,9 @@ export class Frame {
     return [this, ...[...this.children.values()].flatMap((child) => child.family())];
   }
 
-  #take(look: Look, isArmed: boolean): void {
+  #take(look: Look): void {
     if (look.patch) this.#apply(JSON.parse(look.patch) as Patch);
     this.latest = { ...look, patch: undefined };
-    this.armedAt = isArmed ? performance.now() : 0;
     if (look.mayRest && this.owner && !this.isResting) this.#rest();
   }
 

@@ -4,7 +4,7 @@ import { clip, estimateTokens, quote } from "../../base/text.ts";
 import type { Item, Line } from "../../contract/page/api.ts";
 import type { Handle } from "./frame.ts";
 import type { Refs } from "./refs.ts";
-import { isStuck, type ViewLine } from "./view.ts";
+import type { ViewLine } from "./view.ts";
 
 const MAX_INDENT = 12;
 const SHOWN_VALUE = 200;
@@ -69,7 +69,7 @@ export function showLine(
   const refOf = (item: Item): string | undefined =>
     options.allRefs || needsRef(item) ? refs.show({ frame, item }) : undefined;
   const [first] = line.parts;
-  const isFrozen = typeof first === "object" && first.kind === "frame" && isStuck(frame, first.id);
+  const isFrozen = typeof first === "object" && first.kind === "frame" && frame.stuckChildren.has(first.id);
   return spellLine(line, refOf, options.whole) + (isFrozen ? " not-responding" : "");
 }
 

@@ -26,7 +26,7 @@ export async function locate(
 }
 
 export async function locateNow(turn: Turn, target: Target, refresh: boolean): Promise<Handle | undefined> {
-  if (refresh) await turn.look({ extent: "changes", discover: target.by !== "ref" });
+  if (refresh) await turn.look(target.by === "ref" ? "changes" : "search");
   const matches = await matchesOf(turn, target);
   if (turn.onLocated && matches[0] && matches.length === 1) await turn.onLocated(target, matches[0]);
   if (matches.length <= 1) return matches[0];

@@ -64,10 +64,10 @@ export async function lookForSnapshot(
   const { view } = turn.tab;
   if (!target) {
     const shown = interactive && view.isLarge ? interactiveOnly(view.lines) : view.lines;
-    await turn.lookThoroughly(view.isLarge && !all && !page && !fitsBudget(shown) ? "changes" : "whole");
+    await turn.lookThoroughly(view.isLarge && !all && !page && !fitsBudget(shown) ? "search" : "snapshot");
     return undefined;
   }
-  await turn.look({ extent: "if-active" });
+  await turn.look("current");
   const scope = await locate(turn, target);
   const { frame, item } = scope;
   // A heading's section and a frame's page lie outside the element.
@@ -76,7 +76,7 @@ export async function lookForSnapshot(
   else {
     await Promise.all([turn.wait(frame.document.discover([item.id])), turn.call(frame, "distrust", item.id)]);
     frame.isResting = false;
-    await turn.look({ extent: "if-active" });
+    await turn.look("current");
   }
   return asShown(frame, item);
 }

@@ -122,13 +122,7 @@ async function awaitEffect(
     const settled = await settle(turn, turn.startedAt);
     if (!settled.answers) return settled;
     const startsBefore = turn.tab.activity.starts;
-    await turn.look({
-      extent: "changes",
-      discover: settled.grown && "new",
-      arms: true,
-      mayReuse: true,
-      mayPutOff: quiet,
-    });
+    await turn.look(quiet ? "after-quiet-action" : "after-action");
     giveUpAt ??= turn.operation.soon(FIRST_EFFECT_MS);
     if (turn.tab.activity.awaitsDocument(turn.startedAt) && turn.tab.activity.starts !== startsBefore) continue;
     if (isDone(settled) || performance.now() >= giveUpAt || settled.unfinished.length > 0) return settled;
@@ -137,7 +131,7 @@ async function awaitEffect(
 }
 
 export async function showsText(turn: Turn, text: string): Promise<boolean> {
-  await turn.look({ extent: "if-active", mayReuse: true });
+  await turn.look("recent");
   return (await turn.callAll("hasText", text)).some(({ result }) => result);
 }
 

@@ -47,7 +47,7 @@ export function renderReport(report: Report, spell: Spell): string {
 /** What the page did by itself since the last answer. Brings the view up to date and arms the page for an action. */
 export async function lateChanges(turn: Turn, spell: Spell, quiet = false): Promise<string[]> {
   const { tab } = turn;
-  await turn.look({ extent: "if-active", arms: true, mayReuse: true });
+  await turn.look("before-action");
   const { seen, view } = tab;
   const lines: string[] = [];
   if (view.main !== seen.main) {

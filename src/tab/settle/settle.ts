@@ -10,7 +10,6 @@ export interface Settled {
   unfinished: string[];
   /** False while the page takes no calls: it is between two documents, or stuck in a script. */
   answers: boolean;
-  grown: boolean;
   /** Something may yet come of a timer that the page has set. */
   hasTimer?: boolean;
 }
@@ -23,7 +22,6 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
   const awaitsDocument = (): boolean => tab.activity.awaitsDocument(since) && performance.now() < operation.deadline;
   let networkCap = capAt(NETWORK_CAP_MS);
   let motionCap = capAt(MOTION_CAP_MS);
-  let grown = false;
 
   for (;;) {
     if (awaitsDocument()) {
@@ -31,12 +29,13 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
       await turn.until(operation.deadline, () => !tab.activity.isLeaving);
       await turn.until(operation.patience(NETWORK_CAP_MS * 2), () => !awaitsDocument());
       if (tab.activity.awaitsDocument(since) && (!tab.activity.isLeaving || !awaitsDocument())) {
-        return { unfinished: unfinished(), answers: !tab.activity.isLeaving, grown: true };
+        tab.view.freshness.noteGrowth();
+        return { unfinished: unfinished(), answers: !tab.activity.isLeaving };
       }
       networkCap = capAt(NETWORK_CAP_MS);
       continue;
     }
-    if (tab.activity.isLeaving) return { unfinished: unfinished(), answers: false, grown };
+    if (tab.activity.isLeaving) return { unfinished: unfinished(), answers: false };
     if (unfinished().length > 0) {
       await turn.until(networkCap, () => unfinished().length === 0 || awaitsDocument());
       if (awaitsDocument()) continue;
@@ -49,10 +48,9 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
       return {
         unfinished: tab.activity.isLeaving ? unfinished() : ["a script, which keeps the page from answering"],
         answers: false,
-        grown,
       };
     if (activities.includes(undefined) || awaitsDocument()) continue;
-    grown ||= activities.some((activity) => activity?.grown);
+    if (activities.some((activity) => activity?.grown)) tab.view.freshness.noteGrowth();
 
     const now = performance.now();
     const busy = activities.some((activity) => activity?.busy);
@@ -63,7 +61,6 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
     return {
       unfinished: [...unfinished(), ...signs],
       answers: true,
-      grown,
       hasTimer: activities.some((activity) => activity?.hasTimer),
     };
   }
