@@ -7,7 +7,7 @@ import { showUrl } from "../tab/happenings.ts";
 import type { Frame, Handle } from "../tab/see/frame.ts";
 import { labelInContext } from "../tab/see/lines.ts";
 import { ELEMENT_PATIENCE_MS } from "../tab/see/locate.ts";
-import { showsText } from "../tab/settle/observe.ts";
+import { showsText } from "../tab/settle/follow.ts";
 import type { Turn } from "../tab/turn.ts";
 import { describeLocator, type Step } from "./format.ts";
 

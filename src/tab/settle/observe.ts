@@ -1,16 +1,13 @@
 // Runs an action between two looks, and reports what it did.
 import { type ErrorData, hasCode, TillerError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
 import { Difference } from "../see/changes.ts";
 import type { Frame } from "../see/frame.ts";
 import { fitsBudget, headingOf, takeSnapshot } from "../see/snapshot.ts";
 import { findWall } from "../see/walls.ts";
 import { isInterruption, type Turn } from "../turn.ts";
+import { follow } from "./follow.ts";
 import type { Report } from "./report.ts";
-import { type Settled, settle } from "./settle.ts";
 
-/** Nothing tells when a timer or a worker will be done, so an action with no effect yet gets this long to have one. */
-const FIRST_EFFECT_MS = 400;
 /** Past this, the page as it is now says more than the change does. */
 const LARGE_CHANGE_TOKENS = 1200;
 
@@ -68,15 +65,8 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
         !difference(turn, turn.linesWhenReached).isEmpty
       );
     };
-    let mayYetCome = !outcome.expectsNoEffect;
-    let settled = await awaitEffect(turn, options, ({ hasTimer = false }) => {
-      mayYetCome ||= hasTimer;
-      return !mayYetCome || hasEffect();
-    });
-    if (options.until !== undefined && !failure) {
-      if (await awaitText(turn, options.until)) settled = await awaitEffect(turn, options, () => true);
-      else failure = neverCame(options.until);
-    }
+    const settled = await follow(turn, outcome, failure ? { quiet: options.quiet } : options, hasEffect);
+    failure ??= settled.failure;
     if (settled.unfinished.length > 0) report.unfinished = settled.unfinished;
     if (settled.answers) {
       report.unchanged = !hasEffect() && tab.view.main === tab.seen.main ? true : undefined;
@@ -110,38 +100,6 @@ function difference(turn: Turn, before = turn.tab.seen.lines): Difference {
   if (known?.before !== before || known.after !== lines) known = new Difference(turn.refs, before, lines);
   differences.set(turn, known);
   return known;
-}
-
-async function awaitEffect(
-  turn: Turn,
-  { quiet }: ObserveOptions,
-  isDone: (settled: Settled) => boolean,
-): Promise<Settled> {
-  let giveUpAt: number | undefined;
-  for (;;) {
-    const settled = await settle(turn, turn.startedAt);
-    if (!settled.answers) return settled;
-    const startsBefore = turn.tab.activity.starts;
-    await turn.look(quiet ? "after-quiet-action" : "after-action");
-    giveUpAt ??= turn.operation.soon(FIRST_EFFECT_MS);
-    if (turn.tab.activity.awaitsDocument(turn.startedAt) && turn.tab.activity.starts !== startsBefore) continue;
-    if (isDone(settled) || performance.now() >= giveUpAt || settled.unfinished.length > 0) return settled;
-    await turn.nextChange(giveUpAt - performance.now());
-  }
-}
-
-export async function showsText(turn: Turn, text: string): Promise<boolean> {
-  await turn.look("recent");
-  return (await turn.callAll("hasText", text)).some(({ result }) => result);
-}
-
-async function awaitText(turn: Turn, text: string): Promise<boolean> {
-  return (await turn.poll(turn.operation.deadline, async () => (await showsText(turn, text)) || undefined)) ?? false;
-}
-
-function neverCame(text: string): TillerError {
-  const remedy = { goal: "Wait longer", command: "wait", input: { text, timeout: 30_000 } };
-  return new TillerError({ code: "timeout", message: `The text ${quote(text)} did not appear in time.`, remedy });
 }
 
 async function describePage(turn: Turn, report: Report, { shows }: Outcome, { quiet }: ObserveOptions): Promise<void> {
