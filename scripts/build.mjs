@@ -16,7 +16,7 @@ const { version, optionalDependencies } = JSON.parse(readFileSync(join(root, "pa
 const external = Object.keys(optionalDependencies);
 
 const common = { absWorkingDir: root, bundle: true, write: false, outdir: dist, logLevel: "warning" };
-const forNode = { ...common, external, platform: "node", target: "node20", mainFields: ["module", "main"] };
+const forNode = { ...common, external, platform: "node", target: "node26", mainFields: ["module", "main"] };
 const asCommonJs = { ...forNode, format: "cjs", define: { "import.meta.dirname": "__dirname" } };
 const asModule = {
   ...forNode,

@@ -6,12 +6,12 @@ import { provideProgram } from "./lib/debian-packages.mjs";
 import { provideFfmpeg } from "./lib/ffmpeg.mjs";
 import { provideFirefox } from "./lib/firefox.mjs";
 import { provideGitea } from "./lib/gitea.mjs";
+import { provideNpmPackages } from "./lib/npm-packages.mjs";
 import { handOver, note, runScript } from "./lib/processes.mjs";
 import { callerFolder, isCi, root } from "./lib/project.mjs";
 import { providePythonDocs } from "./lib/python-docs.mjs";
 import { provideScreen } from "./lib/screen.mjs";
 import { provideSearx } from "./lib/searx.mjs";
-import { provideTestNode } from "./lib/test-node.mjs";
 import { provideBrowser, provideBuild } from "./lib/tiller.mjs";
 
 const APPLICATIONS = {
@@ -34,13 +34,11 @@ await runScript(async () => {
 
   provideBuild();
   provideBrowser();
-  const testNode = provideTestNode();
+  provideNpmPackages(join(root, "test"));
   await provideApplications();
 
-  return handOver(testNode, ["--test", "--test-concurrency=2", ...options, ...files], {
+  return handOver(process.execPath, ["--test", "--test-concurrency=2", ...options, ...files], {
     cwd: root,
-    // The tests run the product on the Node that the user has, not on their own newer one.
-    env: { TILLER_TEST_NODE: process.execPath, ...process.env },
   });
 });
 

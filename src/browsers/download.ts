@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { setGlobalProxyFromEnv } from "node:http";
 import { join } from "node:path";
 import { makePrivateFolder } from "../base/paths.ts";
 import { unlessAborted } from "../base/time.ts";
@@ -16,6 +17,8 @@ export async function downloadChrome(progress: (message: string) => void, signal
     throw new Error(`there is no build for ${process.platform} on ${process.arch}`);
   }
 
+  // The library asks through Node's global agents, which ignore HTTPS_PROXY unless they are told.
+  using _proxy = { [Symbol.dispose]: setGlobalProxyFromEnv() };
   const buildId = await unlessAborted(signal, resolveBuildId(browser, platform, "stable"));
   progress(`Downloading Chrome for Testing ${buildId}.`);
 

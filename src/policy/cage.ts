@@ -1,5 +1,4 @@
 // The addresses that the browser, and Tiller itself, may ask for.
-import type { URLPattern } from "urlpattern-polyfill/urlpattern";
 import { TillerError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Interceptor } from "../drivers/driver.ts";
@@ -31,13 +30,12 @@ export class Cage {
   /** Undefined if there are no rules. */
   static async of({ allowedUrlPattern, blockedUrlPattern = [] }: CageRules): Promise<Cage | undefined> {
     if (!allowedUrlPattern && blockedUrlPattern.length === 0) return undefined;
-    const { URLPattern: Pattern } = await import("urlpattern-polyfill/urlpattern");
     const compile = (text: string): Rule => {
       try {
-        const whole = new Pattern(text);
+        const whole = new URLPattern(text);
         const { protocol, hostname, port, pathname, search } = whole;
         const takesAllPaths = /^\/?\*$/.test(pathname) && search === "*";
-        return { whole, origin: new Pattern({ protocol, hostname, port }), takesAllPaths };
+        return { whole, origin: new URLPattern({ protocol, hostname, port }), takesAllPaths };
       } catch {
         const message = `config.json: ${JSON.stringify(text)} is not a URL pattern.`;
         const remedy = { goal: "Write it like https://*.example.com/* or http://localhost:*/*" };

@@ -9,7 +9,7 @@ import { shellWord } from "../../src/contract/catalogue/spelling.ts";
 
 export const BIN = join(import.meta.dirname, "../../dist/tiller.cjs");
 /** The oldest Node that the machine has runs the product, whatever runs the tests. */
-export const PRODUCT_NODE = process.env.TILLER_TEST_NODE ?? process.execPath;
+export const PRODUCT_NODE = process.execPath;
 export const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1";
 /** Firefox has no such flag, but answers for localhost itself when it may look up no name. */
 const FIREFOX_LOOPBACK_ONLY = `for word; do

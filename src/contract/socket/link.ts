@@ -24,7 +24,7 @@ export class Link {
   private constructor(socket: Socket) {
     this.socket = socket;
     const read = messageReader<DaemonMessage>((message) => this.events.emit("message", message));
-    socket.on("data", (chunk) => {
+    socket.on("data", (chunk: Buffer) => {
       try {
         read(chunk);
       } catch {

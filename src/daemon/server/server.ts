@@ -97,7 +97,7 @@ export class DaemonServer {
     this.#sockets.add(socket);
     if (this.#isStopping) send(socket, { type: "closing" });
     socket.on("error", () => socket.destroy());
-    socket.on("data", (chunk) => {
+    socket.on("data", (chunk: Buffer) => {
       try {
         read(chunk);
       } catch {
