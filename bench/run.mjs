@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { callerFolder } from "../scripts/lib/project.mjs";
+import { callerFolder } from "../scripts/lib/project.ts";
 import { COMMANDS_CHOICES, COMMANDS_REPEATS, COMMANDS_ROW, commandsReport } from "./commands/row.mjs";
 import { ENDURANCE_ROW, enduranceReport } from "./lib/endurance.mjs";
 import { collectSamples, ROW_NAMES } from "./lib/measure.mjs";

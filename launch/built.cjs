@@ -9,7 +9,7 @@ exports.loadBuilt = (name) => {
   if (!existsSync(file)) {
     // Standard output may be a protocol's. Under Bun, execPath is the host program and not Node.
     const node = process.versions.bun ? "node" : process.execPath;
-    require("node:child_process").execFileSync(node, [join(root, "scripts", "prepare.mjs")], {
+    require("node:child_process").execFileSync(node, [join(root, "scripts", "prepare.ts")], {
       stdio: ["ignore", 2, 2],
     });
   }

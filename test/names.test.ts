@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { probePages } from "./support/in-page.mjs";
+import { probePages } from "./support/in-page.ts";
 
 type Answer = "role" | "name" | "inferred" | "secret";
 

@@ -13,9 +13,9 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 60
-    # Debian with the oldest supported Node and no browser, so that the set-up scripts are tested too.
+    # Debian with no browser, so that the set-up scripts are tested too.
     container:
-      image: node:20-bookworm
+      image: node:26-bookworm
       options: --init --shm-size=2g
     steps:
       - uses: actions/checkout@v4

@@ -1,8 +1,8 @@
 // Pages that Tiller was not tuned on. They are served as they are, and get their controls once they have loaded.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { installDebianPackages } from "../../scripts/lib/debian-packages.mjs";
-import { provideGitea } from "../../scripts/lib/gitea.mjs";
+import { installDebianPackages } from "../../scripts/lib/debian-packages.ts";
+import { provideGitea } from "../../scripts/lib/gitea.ts";
 import { startGitea } from "../../test/apps/gitea.ts";
 import { startNodeRed } from "../../test/apps/node-red.ts";
 import { serve } from "../../test/support/site.ts";

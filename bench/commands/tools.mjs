@@ -2,7 +2,7 @@
 // `start` gives `send(call)`, which is timed; `evaluate(expression)`; `stop()`; and optionally `aside(call)`, for calls
 // that are not timed, and `refresh()`, run between commands.
 import { connect } from "../../dist/library.js";
-import { cliPath } from "../../scripts/lib/project.mjs";
+import { cliPath } from "../../scripts/lib/project.ts";
 import { agentBrowser, agentBrowserOptions, untilDaemonExits } from "../lib/agent-browser.mjs";
 import { startDevtools } from "../lib/chrome-devtools-mcp.mjs";
 import { commandLine, mcpServer } from "../lib/clients.mjs";

@@ -1,7 +1,7 @@
 // Reading a loaded page beside agent-browser, and ten addresses at once against ten in turn.
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { connect } from "../../dist/library.js";
-import { cliPath } from "../../scripts/lib/project.mjs";
+import { cliPath } from "../../scripts/lib/project.ts";
 import { startPythonDocs } from "../../test/apps/python-docs.ts";
 import { agentBrowser, agentBrowserOptions, untilDaemonExits } from "./agent-browser.mjs";
 import { commandLine, mcpServer } from "./clients.mjs";

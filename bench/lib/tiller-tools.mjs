@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cliPath } from "../../scripts/lib/project.mjs";
+import { cliPath } from "../../scripts/lib/project.ts";
 import { commandLine } from "./clients.mjs";
 
 export const tillerEnv = ({ env, home, browser }) => ({

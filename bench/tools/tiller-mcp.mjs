@@ -1,4 +1,4 @@
-import { cliPath } from "../../scripts/lib/project.mjs";
+import { cliPath } from "../../scripts/lib/project.ts";
 import { mcpServer } from "../lib/clients.mjs";
 import { stopTiller, throughTools, tillerEnv } from "../lib/tiller-tools.mjs";
 

@@ -1,5 +1,5 @@
 import { connect } from "../../dist/library.js";
-import { cliPath } from "../../scripts/lib/project.mjs";
+import { cliPath } from "../../scripts/lib/project.ts";
 import { commandLine } from "../lib/clients.mjs";
 
 export const product = "Tiller";

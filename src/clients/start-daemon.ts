@@ -39,7 +39,7 @@ export function startDaemon(home: string, name: string, env: Environment, node: 
       );
     child.on("error", (error) =>
       systemCode(error) === "ENOENT"
-        ? fail(`${node} was not found`, "Install Node 20.19 or later, and put it on the PATH")
+        ? fail(`${node} was not found`, "Install Node 26 or later, and put it on the PATH")
         : fail(error.message),
     );
     report.setEncoding("utf8").on("data", (text: string) => {

@@ -3,7 +3,7 @@ import { chmod, chown, copyFile, mkdtemp, rm, writeFile } from "node:fs/promises
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
-import { findGitea } from "../../scripts/lib/gitea.mjs";
+import { findGitea } from "../../scripts/lib/gitea.ts";
 import { skipUnless } from "./availability.ts";
 import { jsonApi } from "./json-api.ts";
 import { freePort, startServerProcess } from "./server-process.ts";

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import sirv from "sirv";
-import { findPythonDocs } from "../../scripts/lib/python-docs.mjs";
+import { findPythonDocs } from "../../scripts/lib/python-docs.ts";
 import { skipUnless } from "./availability.ts";
 
 const MISSING = "The Python 3.11 documentation is not installed; `npm test` gets it with apt or from python.org";

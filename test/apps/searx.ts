@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { DEBIAN_PYTHON, hasSearx } from "../../scripts/lib/searx.mjs";
+import { DEBIAN_PYTHON, hasSearx } from "../../scripts/lib/searx.ts";
 import { skipUnless } from "./availability.ts";
 import { freePort, startServerProcess } from "./server-process.ts";
 

@@ -70,7 +70,7 @@ test("macOS has a manifest in each browser's folder, and Windows a registry key"
 
 test("the store's zip has every file that its manifest names, and no key", (t) => {
   const zip = join(sandboxFor(t).root, "store.zip");
-  execFileSync(PRODUCT_NODE, [join(import.meta.dirname, "../../scripts/pack-extension.mjs"), zip]);
+  execFileSync(PRODUCT_NODE, [join(import.meta.dirname, "../../scripts/pack-extension.ts"), zip]);
 
   const files = unzipSync(readFileSync(zip));
 

@@ -6,11 +6,12 @@ import { join } from "node:path";
 import { connect } from "../../dist/library.js";
 import { findBrowser, findKind } from "../../src/browsers/find.ts";
 import { shellWord } from "../../src/contract/catalogue/spelling.ts";
+import { LOOPBACK_ONLY } from "./loopback.ts";
 
 export const BIN = join(import.meta.dirname, "../../dist/tiller.cjs");
-/** The oldest Node that the machine has runs the product, whatever runs the tests. */
 export const PRODUCT_NODE = process.execPath;
-export const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1";
+export { LOOPBACK_ONLY };
+
 /** Firefox has no such flag, but answers for localhost itself when it may look up no name. */
 const FIREFOX_LOOPBACK_ONLY = `for word; do
   [ "$last" = --profile ] && echo 'user_pref("network.dns.disabled", true);' >> "$word/user.js"; last=$word

@@ -49,10 +49,13 @@ async function firstLineOf(program: string, flag: string, { env, signal }: Local
 const whyNot = (error: unknown): string => (systemCode(error) === "ENOENT" ? "was not found" : "does not run");
 
 const CHECKS: Record<string, Check> = {
-  async node() {
-    const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-    const isRecent = major > 20 || (major === 20 && minor >= 19);
-    return isRecent ? ok(process.version) : problem(`${process.version} is too old`, "Install Node 20.19 or later");
+  async node(_, context) {
+    // On an older Node, Tiller would not have started. But Pi's standalone binary runs the daemon on the PATH's.
+    const version = process.versions.bun
+      ? await firstLineOf("node", "--version", context).catch(() => "none")
+      : process.version;
+    if (Number.parseInt(version.slice(1), 10) >= 26) return ok(version);
+    return problem(`the PATH has ${version}`, "Install Node 26 or later");
   },
   async browser(settings, context) {
     const { kind, executable } = await chooseBrowser(settings);

@@ -1,4 +1,4 @@
-// PDF.js runs in the browser: there a stranger's file is parsed in a sandbox, and Node 20 lacks what it needs.
+// PDF.js runs in the browser, so that a stranger's file is parsed in a sandbox.
 import { extractText } from "unpdf";
 import type { PdfApi } from "../../contract/page/modules/content.ts";
 import { fromBase64 } from "./content/files.ts";

@@ -2,13 +2,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { zipSync } from "fflate";
-import { buildExtension } from "./lib/build-extension.mjs";
-import { callerFolder, root } from "./lib/project.mjs";
+import { buildExtension } from "./lib/build-extension.ts";
+import { callerFolder, manifestOf, root } from "./lib/project.ts";
 
-const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-const files = new Map(await buildExtension(root, version));
+const { version } = manifestOf(root);
+const files = await buildExtension(version);
 // A store refuses the key, and gives the extension an id of its own.
-const { key: _, ...manifest } = JSON.parse(files.get("manifest.json"));
+const { key: _, ...manifest } = JSON.parse(String(files.get("manifest.json")));
 files.set("manifest.json", JSON.stringify(manifest, null, 2));
 files.set("LICENSE", readFileSync(join(root, "LICENSE")));
 

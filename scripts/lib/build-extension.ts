@@ -1,14 +1,19 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { readJson, root } from "./project.ts";
 
-/** The unpacked extension, as pairs of name and content. It is not minified, because stores review the code. */
-export async function buildExtension(root, version) {
+/** The extension's manifest asks for this Chrome, and code for pages keeps to it too. */
+export const BROWSER_TARGET = ["chrome126", "firefox128"];
+
+/** The unpacked extension is given by file name. It is not minified, because stores review the code. */
+export async function buildExtension(version: string): Promise<Map<string, string | Buffer>> {
   const folder = join(root, "extension");
   const { outputFiles } = await build({
     absWorkingDir: folder,
     entryPoints: { worker: "worker/main.ts", popup: "popup/main.ts", clipboard: "clipboard.ts" },
     bundle: true,
+    target: BROWSER_TARGET,
     write: false,
     outdir: ".",
     logLevel: "warning",
@@ -17,12 +22,12 @@ export async function buildExtension(root, version) {
   const copied = ["clipboard.html", "popup/popup.html", "popup/popup.css", ...icons.map((name) => `icons/${name}`)];
   // A manifest's version is numbers only.
   const manifest = {
-    ...JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8")),
+    ...readJson<object>(folder, "manifest.json"),
     version: version.split("-")[0],
   };
-  return [
-    ...outputFiles.map(({ path, text }) => [basename(path), text]),
-    ...copied.map((file) => [basename(file), readFileSync(join(folder, file))]),
+  return new Map<string, string | Buffer>([
+    ...outputFiles.map(({ path, text }) => [basename(path), text] as const),
+    ...copied.map((file) => [basename(file), readFileSync(join(folder, file))] as const),
     ["manifest.json", JSON.stringify(manifest, null, 2)],
-  ];
+  ]);
 }

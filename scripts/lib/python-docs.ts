@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempDisposableSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { installDebianPackages } from "./debian-packages.mjs";
-import { note, runStep } from "./processes.mjs";
-import { cacheFolder } from "./project.mjs";
+import { installDebianPackages } from "./debian-packages.ts";
+import { messageOf, note, runStep } from "./processes.ts";
+import { cacheFolder } from "./project.ts";
 
 // The release that Debian 12 packages.
 const VERSION = "3.11.2";
@@ -15,35 +15,31 @@ const DOWNLOAD_FOLDER = join(cacheFolder, ARCHIVE_NAME);
 // Debian's two scripts are links into other packages, and the site's search needs them.
 const REQUIRED_FILES = ["index.html", "_static/jquery.js", "_static/underscore.js"];
 
-export function findPythonDocs() {
+export function findPythonDocs(): string | undefined {
   return [DEBIAN_FOLDER, DOWNLOAD_FOLDER].find((folder) =>
     REQUIRED_FILES.every((file) => existsSync(join(folder, file))),
   );
 }
 
-export async function providePythonDocs() {
+export async function providePythonDocs(): Promise<void> {
   if (findPythonDocs()) return;
   try {
     installDebianPackages("python3.11-doc", "libjs-jquery", "libjs-underscore");
   } catch (error) {
-    note(error.message);
+    note(messageOf(error));
   }
   // Slim container images install the package but leave out everything under /usr/share/doc.
   if (!findPythonDocs()) await download();
 }
 
-async function download() {
+async function download(): Promise<void> {
   note(`Downloading ${ARCHIVE_URL}.`);
   const response = await fetch(ARCHIVE_URL, { signal: AbortSignal.timeout(120_000) });
   if (!response.ok) throw new Error(`${ARCHIVE_URL} answered ${response.status}.`);
   mkdirSync(cacheFolder, { recursive: true });
-  const partial = mkdtempSync(join(cacheFolder, "partial-"));
-  try {
-    writeFileSync(join(partial, "docs.tar.bz2"), Buffer.from(await response.arrayBuffer()));
-    runStep("tar", ["-xjf", "docs.tar.bz2"], { cwd: partial });
-    rmSync(DOWNLOAD_FOLDER, { recursive: true, force: true });
-    renameSync(join(partial, ARCHIVE_NAME), DOWNLOAD_FOLDER);
-  } finally {
-    rmSync(partial, { recursive: true, force: true });
-  }
+  using partial = mkdtempDisposableSync(join(cacheFolder, "partial-"));
+  writeFileSync(join(partial.path, "docs.tar.bz2"), await response.bytes());
+  runStep("tar", ["-xjf", "docs.tar.bz2"], { cwd: partial.path });
+  rmSync(DOWNLOAD_FOLDER, { recursive: true, force: true });
+  renameSync(join(partial.path, ARCHIVE_NAME), DOWNLOAD_FOLDER);
 }

@@ -1,12 +1,12 @@
 // Scores accessible names against the `accname/name` folder of a web-platform-tests checkout.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { probePages } from "../test/support/in-page.mjs";
+import { type Aria, probePages } from "../test/support/in-page.ts";
 
 const REQUIRED = 370;
 
-function nameCases({ beginNaming, nameOf, roleOf }) {
+function nameCases({ beginNaming, nameOf, roleOf }: Aria) {
   beginNaming();
   return Array.from(document.querySelectorAll("[data-expectedlabel]"), (element) => ({
     title: element.getAttribute("data-testname"),
@@ -17,11 +17,11 @@ function nameCases({ beginNaming, nameOf, roleOf }) {
 
 const folder = process.argv[2];
 if (!folder) {
-  console.error("Usage: node scripts/check-names.mjs DIR");
+  console.error("Usage: node scripts/check-names.ts DIR");
   process.exit(2);
 }
 
-const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".html"));
+const files = globSync("**/*.html", { cwd: folder });
 const pages = files.map((file) => ({ html: readFileSync(join(folder, file), "utf8"), probe: nameCases }));
 const cases = (await probePages(pages)).flatMap((result, index) => {
   if (!Array.isArray(result)) throw new Error(`${files[index]} did not run: ${result}`);

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { cliPath, root } from "./project.mjs";
+import { styleText } from "node:util";
+import { cliPath, root } from "./project.ts";
 
-const STEPS = [
+const STEPS: [explanation: string, args: string[]][] = [
   ["Open a page. The answer is its snapshot, with a ref for each control.", ["open", "examples/harbour.html"]],
   ["An action answers with what it changed, so there is no second look.", ["click", 'button "Book berth"']],
   [
@@ -18,10 +19,12 @@ const STEPS = [
 ];
 
 /** Books a berth on the bundled page, showing each command and its answer. Gives the exit code. */
-export function runDemo() {
+export function runDemo(): number {
   try {
     for (const [explanation, args] of STEPS) {
-      console.log(`\n${styled("2", `# ${explanation}`)}\n${styled("1", `$ tiller ${args.map(shellWord).join(" ")}`)}`);
+      console.log(
+        `\n${styleText("dim", `# ${explanation}`)}\n${styleText("bold", `$ tiller ${args.map(shellWord).join(" ")}`)}`,
+      );
       const status = tiller(args, "inherit");
       if (status !== 0) return status ?? 1;
     }
@@ -32,16 +35,12 @@ export function runDemo() {
   return 0;
 }
 
-function tiller(args, stdio) {
+function tiller(args: string[], stdio: "inherit" | "ignore"): number | null {
   const session = ["--session", `demo-${process.pid}`, "--mode", "fresh"];
   return spawnSync(process.execPath, [cliPath, ...session, ...args], { cwd: root, stdio }).status;
 }
 
-function shellWord(word) {
+function shellWord(word: string): string {
   if (/^[\w@./:=-]+$/.test(word)) return word;
   return word.includes("'") ? `"${word.replace(/["$`\\]/g, "\\$&")}"` : `'${word}'`;
-}
-
-function styled(code, text) {
-  return process.stdout.isTTY && process.stdout.hasColors() ? `\x1b[${code}m${text}\x1b[0m` : text;
 }

@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { manifestOf } from "./project.ts";
 
 /** The licences of the packages that those bundled files come from. */
-export function thirdPartyNotices(files) {
+export function thirdPartyNotices(files: string[]): string {
   const folders = new Set(files.flatMap((file) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0] ?? []));
   const notices = [...folders].map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const { name, version, license } = manifestOf(folder);
     const texts = readdirSync(folder, { withFileTypes: true })
       .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|notice)/i.test(entry.name))
       .map((entry) => readFileSync(join(folder, entry.name), "utf8").trim());

@@ -1,18 +1,18 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { provideProgram } from "./debian-packages.mjs";
-import { note, runStep, succeeds } from "./processes.mjs";
-import { cacheFolder } from "./project.mjs";
+import { provideProgram } from "./debian-packages.ts";
+import { note, runStep, succeeds } from "./processes.ts";
+import { cacheFolder } from "./project.ts";
 
 const VERSION = "1.25";
 const PREFIX = join(cacheFolder, `gitea-${VERSION}`);
 const EXECUTABLE = join(PREFIX, "bin", process.platform === "win32" ? "gitea.exe" : "gitea");
 
-export function findGitea() {
+export function findGitea(): string | undefined {
   return existsSync(EXECUTABLE) ? EXECUTABLE : undefined;
 }
 
-export function provideGitea() {
+export function provideGitea(): void {
   provideProgram("git", "--version");
   if (findGitea()) return;
   if (!succeeds("micromamba", "--version")) throw new Error("It comes through micromamba, which is not on PATH.");

@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { note, runStep } from "./processes.mjs";
-import { root } from "./project.mjs";
+import { note, runStep } from "./processes.ts";
+import { readJson, root } from "./project.ts";
+
+type Packages = Record<string, { version: string; optional?: boolean }>;
 
 // No package here needs its install script: the native programs all come as optional dependencies.
 const INSTALL = [
@@ -16,7 +18,7 @@ const INSTALL = [
 ];
 
 /** Brings a folder's node_modules in line with its lockfile. */
-export function provideNpmPackages(folder) {
+export function provideNpmPackages(folder: string): void {
   if (matchesLockfile(folder)) return;
   note(`Installing the packages of ${relative(root, join(folder, "package.json"))}.`);
   const npmScript = process.env.npm_execpath;
@@ -24,17 +26,18 @@ export function provideNpmPackages(folder) {
   else runStep("npm", INSTALL, { cwd: folder, shell: process.platform === "win32" });
 }
 
-function matchesLockfile(folder) {
+function matchesLockfile(folder: string): boolean {
   // npm writes this record last, so an interrupted install has none.
   const record = join(folder, "node_modules", ".package-lock.json");
-  if (!existsSync(record)) return false;
+  const lockfile = join(folder, "package-lock.json");
+  if (!existsSync(record) || !existsSync(lockfile)) return false;
   const installed = packagesIn(record);
-  return Object.entries(packagesIn(join(folder, "package-lock.json"))).every(([path, { version, optional }]) => {
+  return Object.entries(packagesIn(lockfile)).every(([path, { version, optional }]) => {
     if (path === "") return true;
     return installed[path] ? installed[path].version === version : optional;
   });
 }
 
-function packagesIn(lockfile) {
-  return JSON.parse(readFileSync(lockfile, "utf8")).packages;
+function packagesIn(lockfile: string): Packages {
+  return readJson<{ packages: Packages }>(lockfile).packages;
 }

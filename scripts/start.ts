@@ -1,8 +1,8 @@
 // npm start runs a short demonstration; npm start -- ARGS runs the command line.
-import { runDemo } from "./lib/demo.mjs";
-import { handOver, note, runScript } from "./lib/processes.mjs";
-import { callerFolder, cliPath } from "./lib/project.mjs";
-import { provideBrowser, provideBuild } from "./lib/tiller.mjs";
+import { runDemo } from "./lib/demo.ts";
+import { handOver, messageOf, note, runScript } from "./lib/processes.ts";
+import { callerFolder, cliPath } from "./lib/project.ts";
+import { provideBrowser, provideBuild } from "./lib/tiller.ts";
 
 await runScript(() => {
   const args = process.argv.slice(2);
@@ -15,7 +15,7 @@ await runScript(() => {
     provideBrowser();
   } catch (error) {
     // Some commands need no browser, and the others say so themselves.
-    note(error.message);
+    note(messageOf(error));
   }
-  return handOver(process.execPath, [cliPath, ...args], { cwd: callerFolder });
+  return handOver([cliPath, ...args], callerFolder);
 });
