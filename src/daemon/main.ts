@@ -6,7 +6,7 @@ import { endpointKindOfDaemon } from "../contract/socket/control.ts";
 import { loadSettings } from "../settings/settings.ts";
 import { serveEngine } from "./server/serve.ts";
 import { attachedSource, launchedSource } from "./sessions/browser-source.ts";
-import { Engine } from "./sessions/engine.ts";
+import { Engine } from "./sessions/session-host.ts";
 
 const STARTER = 3;
 

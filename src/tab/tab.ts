@@ -3,7 +3,7 @@ import { TillerError } from "../base/errors.ts";
 import type { Point, Secrets } from "../contract/page/api.ts";
 import type { Dialog, PageDriver, PageEvents } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { admitDownload, type Bounds, bounded, type Gate } from "./access/bounds.ts";
+import { admitDownload, type Bounds, bounded, type Gate } from "./access/checked-page.ts";
 import { Censor } from "./access/censor.ts";
 import { describeDialog, type Happening } from "./happenings.ts";
 import { Journal } from "./journal.ts";

@@ -2,7 +2,7 @@ import { hasCode, TillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
 import type { Aftermath, PageActivity, PageApi } from "../contract/page/api.ts";
 import { DocumentGone, type PageMethod, type PageResult } from "../drivers/driver.ts";
-import { Bounds } from "./access/bounds.ts";
+import { Bounds } from "./access/checked-page.ts";
 import { showUrl } from "./happenings.ts";
 import type { Operation } from "./operation.ts";
 import type { Frame, Handle } from "./see/frame.ts";

@@ -2,7 +2,7 @@
 
 import type { Heard } from "../contract/page/modules/workflow.ts";
 import type { Listener } from "../drivers/recorder.ts";
-import { isOutside } from "../tab/access/bounds.ts";
+import { isOutside } from "../tab/access/checked-page.ts";
 import type { Tab } from "../tab/tab.ts";
 import { noteChoice } from "./compose.ts";
 import { BROWSERS_OWN, type Step } from "./format.ts";

@@ -5,7 +5,7 @@ import { clip, harmless } from "../../base/text.ts";
 import { findCommand } from "../../commands/validate.ts";
 import type { Answer, Image, Wanted } from "../../contract/socket/messages.ts";
 import { Revealed } from "../../policy/revealed.ts";
-import { type Call, COMMANDS, Run } from "./run.ts";
+import { type Call, COMMANDS, Run } from "./step.ts";
 
 /** A value printed as text stops here, and the whole of it goes to a file. `--json` is never cut. */
 const MAX_VALUE_LENGTH = 20_000;

@@ -13,7 +13,7 @@ import {
 } from "../../contract/socket/messages.ts";
 import type { FromViewer } from "../../contract/socket/watching.ts";
 import { collectEnded, finishRecordings } from "../../video/recordings.ts";
-import type { Engine } from "../sessions/engine.ts";
+import type { Engine } from "../sessions/session-host.ts";
 import type { Viewer } from "../view/viewer.ts";
 import { summaryOf } from "../view/watched-session.ts";
 import { Watching } from "../view/watching.ts";

@@ -8,7 +8,7 @@ import { wallAt } from "../../tab/see/walls.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { checkProfile } from "./browser-source.ts";
 import { launchCaged } from "./caged-browser.ts";
-import type { Engine } from "./engine.ts";
+import type { Engine } from "./session-host.ts";
 import type { Session } from "./session.ts";
 
 const QUIET_WAIT_MS = 15_000;

@@ -21,7 +21,7 @@ import type { Settings } from "../../settings/settings.ts";
 import { Refs } from "../../tab/see/refs.ts";
 import { tabsLost } from "../../tab/tab.ts";
 import { TabSet } from "../../tab/tab-set.ts";
-import type { Guard } from "../pipeline/guard.ts";
+import type { Guard } from "../pipeline/call-access.ts";
 import { useOfTab } from "./tab-use.ts";
 
 /** Numbers are set aside in blocks, so that the record is seldom written and yet none is reused after a crash. */

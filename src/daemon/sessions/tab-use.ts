@@ -1,5 +1,5 @@
 import { isAddress } from "../../commands/content/target-or-url.ts";
-import { COMMANDS } from "../pipeline/run.ts";
+import { COMMANDS } from "../pipeline/step.ts";
 
 /** Whether a command works in the current tab, opens one if need be, or is about the tabs themselves. */
 export function useOfTab(name: string, input: unknown): "current" | "opens" | "none" {

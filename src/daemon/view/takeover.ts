@@ -9,7 +9,7 @@ import { holdSession, untilHandedBack } from "../../policy/held-sessions.ts";
 import { trackPointer } from "../../tab/act/pointer.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { TabSet } from "../../tab/tab-set.ts";
-import type { Call } from "../pipeline/run.ts";
+import type { Call } from "../pipeline/step.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
 
 /** Input that opens a dialog is not acknowledged until the dialog is answered, which is more input. */

@@ -6,8 +6,8 @@ import { within } from "../../base/time.ts";
 import { type Answer, type Approval, type ApprovalRequest, failure } from "../../contract/socket/messages.ts";
 import type { PendingApproval } from "../../contract/socket/watching.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";
-import type { Call } from "../pipeline/run.ts";
-import type { Engine } from "../sessions/engine.ts";
+import type { Call } from "../pipeline/step.ts";
+import type { Engine } from "../sessions/session-host.ts";
 import { Viewer, type ViewerHost } from "./viewer.ts";
 import { WatchedSession } from "./watched-session.ts";
 

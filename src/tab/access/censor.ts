@@ -3,7 +3,7 @@
 import type { Happening } from "../happenings.ts";
 import type { Entry } from "../journal.ts";
 import type { Tab } from "../tab.ts";
-import { isOutside } from "./bounds.ts";
+import { isOutside } from "./checked-page.ts";
 
 const KEPT_PAGES = 1000;
 const originOf = (url: string | undefined): string => URL.parse(url ?? "")?.origin ?? "";

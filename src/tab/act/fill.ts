@@ -3,7 +3,7 @@ import { type Remedy, TillerError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
 import type { Field, NodeId } from "../../contract/page/api.ts";
 import { ACCESS } from "../../contract/page/modules/access.ts";
-import { placeOf } from "../access/bounds.ts";
+import { placeOf } from "../access/checked-page.ts";
 import type { Handle } from "../see/frame.ts";
 import { locate, locateAgain } from "../see/locate.ts";
 import type { Target } from "../see/target.ts";

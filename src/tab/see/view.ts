@@ -4,7 +4,7 @@ import { hasCode } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
 import type { Aftermath, Extent, Line, Look, NodeId } from "../../contract/page/api.ts";
 import { DocumentGone, type PageDriver } from "../../drivers/driver.ts";
-import type { Bounds } from "../access/bounds.ts";
+import type { Bounds } from "../access/checked-page.ts";
 import { Frame, frameIdOf, type Handle } from "./frame.ts";
 import { Freshness, type Intent, type LookPlan } from "./freshness.ts";
 

@@ -10,11 +10,11 @@ import type { Answer } from "../../contract/socket/messages.ts";
 import { audit } from "../../policy/audit.ts";
 import type { Need } from "../../policy/permissions.ts";
 import { explainWall, wallAt } from "../../tab/see/walls.ts";
-import { Guard } from "../pipeline/guard.ts";
-import type { Call } from "../pipeline/run.ts";
-import { requireDisplay } from "./browser-source.ts";
-import type { Engine } from "./engine.ts";
-import { destinationOf, restart, showToPerson } from "./restart.ts";
+import { Guard } from "./call-access.ts";
+import type { Call } from "./step.ts";
+import { requireDisplay } from "../sessions/browser-source.ts";
+import type { Engine } from "../sessions/session-host.ts";
+import { destinationOf, restart, showToPerson } from "../sessions/restart.ts";
 
 export async function runControl(engine: Engine, call: Call, control: Control): Promise<Answer> {
   const { session, caller, approve } = call;

@@ -6,7 +6,7 @@ import { type Cage, PARTIAL_CAGE } from "../../policy/cage.ts";
 import { FileAccess } from "../../policy/files.ts";
 import { type Grant, grantOf, readGrants } from "../../policy/grants.ts";
 import { destinationsOf, type Need, Permissions, placeOf, refusal, type TabPlace } from "../../policy/permissions.ts";
-import type { Gate } from "../../tab/access/bounds.ts";
+import type { Gate } from "../../tab/access/checked-page.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Session } from "../sessions/session.ts";
 

@@ -20,7 +20,7 @@ import { Turn } from "../../tab/turn.ts";
 import { recordCommand } from "../../workflows/by-agent.ts";
 import { recordingOf } from "../../workflows/recording.ts";
 import type { Session } from "../sessions/session.ts";
-import { Guard } from "./guard.ts";
+import { Guard } from "./call-access.ts";
 
 export const COMMANDS: (PageCommand | SessionCommand)[] = Object.values(daemonFamilies).flat();
 

@@ -18,7 +18,7 @@ import type { BrowserKind } from "../../policy/permissions.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { dispatch } from "../pipeline/dispatch.ts";
-import type { Call } from "../pipeline/run.ts";
+import type { Call } from "../pipeline/step.ts";
 import type { BrowserSource, LaunchContext } from "./browser-source.ts";
 import { LiveSettings } from "./live-settings.ts";
 import { Session, type SessionHost } from "./session.ts";
@@ -127,7 +127,7 @@ export class Engine implements SessionHost {
       if (this.pause.isWithPerson) throw withPerson();
       await unlessAborted(call.signal, this.pause.over);
     }
-    if (control) return (await import("./control.ts")).runControl(this, call, control);
+    if (control) return (await import("../pipeline/controls.ts")).runControl(this, call, control);
     this.working++;
     try {
       if (this.browserKind !== "own") await unlessAborted(call.signal, call.session.catchUp(command, input));
