@@ -106,3 +106,7 @@ export function asTillerError(error: unknown): TillerError {
     remedy: { goal: "If it happens again, report it with the daemon's log from the logs folder in TILLER_HOME" },
   });
 }
+
+export function refusal(message: string, remedy: Remedy): TillerError {
+  return new TillerError({ code: "not-permitted", message, remedy });
+}

@@ -135,7 +135,7 @@ export class Client {
       daemons: {
         current: () => this.#route.daemon(async () => preferences),
         forMode: (mode) => this.#route.daemonIn(mode, preferences),
-        send: (target, request) => this.#send(request, inner, target),
+        send: (target, request) => this.#send({ ...request, isInternal: true }, inner, target),
         follow: () => this.#route.follow(),
       },
     };
@@ -145,7 +145,8 @@ export class Client {
     const { wanted = { text: true, data: true, images: true }, signal } = options;
     const caller = { ...this.#callerFor(options), session: target?.session ?? this.session };
     const sources = settingSources(this.home, this.#env, caller.cwd);
-    const address = request.command === "open" ? (request.input as { url?: unknown } | undefined)?.url : undefined;
+    const navigates = entryOf(request.command)?.family === "navigate";
+    const address = navigates ? (request.input as { url?: unknown } | undefined)?.url : undefined;
     const call = { type: "call", ...request, caller, wanted, sources, namesProfile: this.#route.namesProfile } as const;
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const daemon =

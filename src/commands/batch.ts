@@ -1,9 +1,7 @@
 import * as z from "zod";
-import { asTillerError, type ErrorData, TillerError, usageError } from "../base/errors.ts";
+import { type ErrorData, TillerError, usageError } from "../base/errors.ts";
 import { clip, count } from "../base/text.ts";
 import { entryOf } from "../contract/catalogue/build.ts";
-import { type Answer, failure } from "../contract/socket/messages.ts";
-import { untilHandedBack } from "../policy/held-sessions.ts";
 import type { Report } from "../tab/settle/report.ts";
 import { renderReport } from "../tab/settle/report.ts";
 import { inAnyTab, type SessionContext, sessionCommand } from "./define.ts";
@@ -42,11 +40,12 @@ export const batch = sessionCommand({
   examples: ["batch 'fill @e1 ada' 'check @e3' 'click @e4 --until Welcome'"],
   // Each step has its own deadline and its own permission.
   limit: MAX_STEPS * 10_000,
+  uses: "session",
   needs: inAnyTab("read"),
   async run({ steps }, context): Promise<BatchResult> {
     steps.forEach(({ do: command, ...input }, index) => {
       try {
-        if (command === "batch") throw usageError("A batch cannot hold a batch.");
+        if ("steps" in input) throw usageError("A batch cannot hold a batch.");
         context.validate(command, input);
       } catch (error) {
         throw error instanceof TillerError
@@ -66,6 +65,7 @@ export const batch = sessionCommand({
     });
     return [...lines, ...(error || steps.at(-1)?.text ? [] : [`${count(total, "step")} done`])].join("\n");
   },
+  shows: () => ({}),
   failure: ({ error }) => error,
 });
 
@@ -76,7 +76,7 @@ async function runSteps(steps: Step[], context: SessionContext): Promise<BatchRe
   for (const { do: command, ...input } of steps) {
     const name = [command, input.target ?? input.from].filter((word) => typeof word === "string").join(" ");
     progress(`step ${results.length + 1} of ${steps.length}: ${command}`);
-    const answer = await runStep(command, { quiet, timeout: operation.timeout, ...input }, context);
+    const answer = await context.step(command, { quiet, timeout: operation.timeout, ...input });
     const result = {
       step: clip(name, 60).replace(/\s+/g, " "),
       ok: answer.ok,
@@ -100,18 +100,6 @@ async function runSteps(steps: Step[], context: SessionContext): Promise<BatchRe
     return { steps: results, total: steps.length, error: { ...answer.error, message, inputSent } };
   }
   return { steps: results, total: steps.length };
-}
-
-/** Waits while a person has the session, as a call of its own would. */
-async function runStep(command: string, input: Omit<Step, "do">, context: SessionContext): Promise<Answer> {
-  const { tabs, operation, progress, step } = context;
-  const remedy = { goal: "To go on waiting, run the batch from this step, with a longer timeout if you like" };
-  try {
-    await untilHandedBack(tabs, { signal: operation.signal, timeout: input.timeout, progress, remedy });
-  } catch (error) {
-    return failure(asTillerError(error).toJSON());
-  }
-  return step(command, input);
 }
 
 const changesSomething = (step: Step): boolean => !entryOf(step.do)?.readOnly;

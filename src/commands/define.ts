@@ -1,4 +1,5 @@
 // A command is defined once. Parsing, help, tool schemas and the reference all derive from its definition.
+
 import * as z from "zod";
 import type { ErrorData } from "../base/errors.ts";
 import type { Environment } from "../base/paths.ts";
@@ -10,13 +11,29 @@ import type { Need, Permissions } from "../policy/permissions.ts";
 import type { Sites } from "../policy/sites.ts";
 import type { Request, Target } from "../settings/call.ts";
 import type { Settings } from "../settings/settings.ts";
+import type { Access } from "../tab/access/access.ts";
 import type { Operation } from "../tab/operation.ts";
 import { explainWall } from "../tab/see/walls.ts";
 import { type Outcome, observe } from "../tab/settle/observe.ts";
-import { type Report, renderReport } from "../tab/settle/report.ts";
-import type { Tab } from "../tab/tab.ts";
+import { lateChanges, type Report, renderReport } from "../tab/settle/report.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Turn } from "../tab/turn.ts";
+import type { SessionState } from "./session-state.ts";
+
+/**
+ * What has to be there before a command runs. `own tab` is the current one unless the session only found that on the
+ * screen; a page command opens one if there is none. `session` leaves tabs to its steps, and `nothing` needs no browser.
+ */
+export type Uses = "current tab" | "own tab" | "tab list" | "session" | "nothing";
+
+/** What an answer holds of a page, for clients that drop old views. */
+export interface Showing {
+  /** The tab whose snapshot it holds, if it holds one. */
+  tab?: string;
+  isPart?: boolean;
+  /** The answer without what the page held. */
+  rest?: string;
+}
 
 export interface SessionContext {
   caller: Caller;
@@ -25,6 +42,8 @@ export interface SessionContext {
   settings: Settings;
   files: FileAccess;
   permissions: Permissions;
+  access: Access;
+  state: SessionState;
   sites: Sites;
   operation: Operation;
   quiet: boolean;
@@ -34,8 +53,6 @@ export interface SessionContext {
   approve(request: ApprovalRequest): Promise<Approval>;
   /** Throws unless a person says yes, or has said so for this session or for always. */
   requireApproval(question: Question): Promise<void>;
-  /** Whether the caller may know what is in that tab. */
-  maySee(tab: Tab): boolean;
   /** Makes a value one of the session's secrets. */
   conceal(value: string): void;
   /** For a value that the caller asked for by name: gives a stand-in that becomes the value after masking. Quote it. */
@@ -46,6 +63,10 @@ export interface SessionContext {
   notify(...lines: string[]): void;
   /** Adds a picture for clients that can show one. */
   attach(image: Image): void;
+  /** Takes a turn at the current tab, with a deadline of its own, for a command that needs one only for a while. */
+  takeTurn<Result>(work: (turn: Turn) => Promise<Result>, limit?: number): Promise<Result>;
+  /** This is for a command that learns only as it runs which tab it needs. */
+  prepare(uses: Uses): Promise<void>;
   /** Runs another command as part of this call, through policy like any other. */
   step(command: string, input: unknown): Promise<Answer>;
   /** Throws if `step` would refuse that input as bad usage. */
@@ -100,6 +121,11 @@ interface InDaemon<Name extends string, Input extends z.ZodObject, Data, Context
   needs(input: z.output<Input>, caller: Caller): Need;
   /** In milliseconds, for a command that is meant to be long. */
   limit?: number;
+  uses: Uses | { of(input: z.output<Input>): Uses }["of"];
+  /** It only asks how things stand, so it waits for nobody, takes no news and is not logged. */
+  isPassive?: boolean;
+  /** A command declares this if a later look at the page replaces all that it answers with. */
+  shows?(data: Data, input: z.output<Input>, spell: Spell): Showing;
   run(input: z.output<Input>, context: Context): Promise<Data>;
 }
 
@@ -114,8 +140,8 @@ export interface SessionCommand<Name extends string = string, Input extends z.Zo
 export interface PageCommand<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Data = unknown>
   extends InDaemon<Name, Input, Data, PageContext> {
   scope: "page";
-  /** Opens a tab if the session has none. */
-  opensTab?: boolean;
+  /** A workflow that is being recorded takes it as a step. */
+  isRecorded?: boolean;
   /** Skips the look for late changes: its answer is the page, or the page cannot answer yet. */
   skipsFirstLook?: boolean;
 }
@@ -127,18 +153,21 @@ export interface LocalCommand<Name extends string = string, Input extends z.ZodO
   run(input: z.output<Input>, context: LocalContext): Promise<Data>;
 }
 
-export type Command = SessionCommand | PageCommand | LocalCommand;
+export type DaemonCommand = SessionCommand | PageCommand;
+export type Command = DaemonCommand | LocalCommand;
+
+type Declared<Kind extends { uses: unknown }> = Omit<Kind, "scope" | "uses"> & Partial<Pick<Kind, "uses">>;
 
 export function pageCommand<Name extends string, Input extends z.ZodObject, Data>(
-  command: Omit<PageCommand<Name, Input, Data>, "scope">,
+  command: Declared<PageCommand<Name, Input, Data>>,
 ): PageCommand<Name, Input, Data> {
-  return { ...command, scope: "page" };
+  return { uses: "current tab", ...command, scope: "page" };
 }
 
 export function sessionCommand<Name extends string, Input extends z.ZodObject, Data>(
-  command: Omit<SessionCommand<Name, Input, Data>, "scope">,
+  command: Declared<SessionCommand<Name, Input, Data>>,
 ): SessionCommand<Name, Input, Data> {
-  return { ...command, scope: "session" };
+  return { uses: "current tab", ...command, scope: "session" };
 }
 
 export function localCommand<Name extends string, Input extends z.ZodObject, Data>(
@@ -154,9 +183,10 @@ type ActionInput<Shape extends z.ZodRawShape> = z.ZodObject<Shape & typeof Until
 interface Action<Name extends string, Shape extends z.ZodRawShape>
   extends Pick<
     PageCommand<Name, ActionInput<Shape>, Report>,
-    "name" | "summary" | "positionals" | "examples" | "opensTab" | "skipsFirstLook" | "stdin" | "readOnly" | "limit"
+    "name" | "summary" | "positionals" | "examples" | "isRecorded" | "skipsFirstLook" | "stdin" | "readOnly" | "limit"
   > {
   input: Shape;
+  uses?: Uses;
   /** The `act` tier unless it says otherwise. */
   needs?(input: z.output<ActionInput<Shape>>, caller: Caller): Need;
   act(input: z.output<ActionInput<Shape>>, context: PageContext): Promise<Outcome>;
@@ -170,6 +200,7 @@ export function action<Name extends string, Shape extends z.ZodRawShape>({
   ...described
 }: Action<Name, Shape>): PageCommand<Name, ActionInput<Shape>, Report> {
   return pageCommand<Name, ActionInput<Shape>, Report>({
+    isRecorded: true,
     ...described,
     input: z.strictObject({ ...input, ...Until }) as ActionInput<Shape>,
     needs,
@@ -179,9 +210,13 @@ export function action<Name extends string, Shape extends z.ZodRawShape>({
       const { wall } = report;
       if (wall)
         report.warnings.push(explainWall(wall, context.permissions.situation.mode, context.tabs, context.spell));
-      return { ...report, happenings: context.tabs.takeNews() };
+      return { ...report, happenings: context.tabs.takeNews(context.access) };
     },
     render: renderReport,
+    shows: (report, _, spell) => ({
+      tab: report.snapshot?.tab,
+      rest: renderReport({ ...report, snapshot: undefined, changes: undefined }, spell),
+    }),
     failure: ({ error }) => error,
   });
 }
@@ -190,3 +225,15 @@ export const toRead = (): Need => ({ tier: "read" });
 export const toAct = (): Need => ({ tier: "act" });
 /** For a command that has no use for the page in the current tab. */
 export const inAnyTab = (tier: Need["tier"]) => (): Need => ({ tier, anyTab: true });
+
+/** Takes a turn at the current tab, and first tells what the page did by itself, as a page command does. */
+export function onCurrentTab<Result>(
+  { takeTurn, notify, spell, quiet }: SessionContext,
+  work: (turn: Turn) => Promise<Result>,
+  limit?: number,
+): Promise<Result> {
+  return takeTurn(async (turn) => {
+    notify(...(await lateChanges(turn, spell, quiet)));
+    return work(turn);
+  }, limit);
+}

@@ -18,6 +18,7 @@ export const evaluate = pageCommand({
   stdin: "expression",
   examples: ["eval document.title", "eval '(await fetch(\"/api/me\")).status'"],
   printsValue: true,
+  isRecorded: true,
   needs: toAct,
   async run({ expression, until }, { turn, quiet, tabs, spell, notify }): Promise<unknown> {
     const startsBefore = turn.tab.activity.starts;
@@ -30,7 +31,7 @@ export const evaluate = pageCommand({
       (await isUntouched(turn));
     if (!isStill) {
       const report = await observe(turn, { quiet, until }, async () => ({ sure: true }));
-      const effects = renderReport({ ...report, happenings: tabs.takeNews() }, spell);
+      const effects = renderReport({ ...report, happenings: tabs.takeNews(turn.access) }, spell);
       if (effects) notify(effects);
       if (report.error) throw new TillerError(report.error);
     }
@@ -57,7 +58,7 @@ async function runScript(turn: Turn, source: string): Promise<{ value: unknown; 
       turn.send(() => document.evaluate(source)),
     );
     if (!outcome) {
-      await turn.waitTill(performance.now() + 500, turn.tab.page.interruptScript());
+      await turn.waitTill(performance.now() + 500, turn.page.interruptScript());
       throw failed("timeout", "The script did not finish in time.", "If it needs longer, give a timeout");
     }
     if ("value" in outcome) return outcome;

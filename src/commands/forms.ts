@@ -1,6 +1,7 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import * as z from "zod";
-import { TillerError, usageError } from "../base/errors.ts";
-import { refusal } from "../policy/permissions.ts";
+import { refusal, TillerError, usageError } from "../base/errors.ts";
 import { findSecret, textOf } from "../policy/vault.ts";
 import { setChecked } from "../tab/act/check.ts";
 import { fill, fillSecret, type StoredSecret } from "../tab/act/fill.ts";
@@ -19,6 +20,13 @@ async function focusedFrame(turn: Turn): Promise<Frame> {
   const frame = turn.tab.view.focused?.frame ?? (await turn.mainFrame());
   turn.touched.add(frame);
   return frame;
+}
+
+/** Through the extension a file's bytes cross the browser's process twice, which the usual limit does not allow for. */
+function timeToUpload(files: string[], cwd: string): number | undefined {
+  const sizes = files.map((file) => statSync(resolve(cwd, file), { throwIfNoEntry: false })?.size ?? 0);
+  const mib = sizes.reduce((sum, size) => sum + size) / 2 ** 20;
+  return mib > 1 ? Math.min(10_000 + mib * 3000, 600_000) : undefined;
 }
 
 function storedSecret(home: string, name: string): StoredSecret {
@@ -129,9 +137,10 @@ export const forms = [
     positionals: ["target", "files"],
     examples: ["upload @e5 report.pdf"],
     needs: () => ({ tier: "full", reaches: "files" }),
-    async act({ target, files: given }, { turn, files, settings, permissions }) {
+    async act({ target, files: given }, { turn, files, settings, permissions, caller }) {
       const permit = files.forUpload(given, settings.maxUploadMiB);
-      const { tab } = turn;
+      const { tab, operation } = turn;
+      if (permissions.situation.browser === "person's") operation.allow(timeToUpload(given, caller.cwd));
       return upload(turn, target, (place) =>
         permit({
           origin: showUrl(place),
@@ -160,7 +169,7 @@ export const forms = [
       tab.interruptedSince = tab.dialog = undefined;
       operation.inputSent = true;
       if (dialog.type === "beforeunload" && answer === "accept") tab.activity.expectNavigation();
-      await turn.wait(tab.page.answerDialog(answer === "accept", text ?? dialog.defaultText));
+      await turn.wait(tab.driver.answerDialog(answer === "accept", text ?? dialog.defaultText));
       return { sure: true, notes: [`${dialog.type} ${answer}ed`] };
     },
   }),

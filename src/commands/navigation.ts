@@ -22,7 +22,7 @@ export const navigation = [
     },
     positionals: ["url"],
     examples: ["open localhost:3000/login", "open docs/index.html --quiet"],
-    opensTab: true,
+    uses: "own tab",
     skipsFirstLook: true,
     needs: ({ url }, { cwd }) => ({ tier: "act", url: toUrl(url, cwd) }),
     act: ({ url }, context) => navigate(timed(context), toUrl(url, context.caller.cwd)),

@@ -20,6 +20,7 @@ export const close = sessionCommand({
   input: z.strictObject({}),
   examples: ["close"],
   showsFaults: true,
+  uses: "nothing",
   needs: inAnyTab("read"),
   run: async (_, { caller, closeSession }) => ({ session: caller.session, wasOpen: await closeSession() }),
   render: ({ session, wasOpen }) => (wasOpen ? `closed session ${session}` : `session ${session} was not open`),

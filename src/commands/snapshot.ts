@@ -33,4 +33,9 @@ export const snapshot = pageCommand({
     return quiet ? headingOf(turn) : takeSnapshot(turn, { ...options, scope });
   },
   render: (data, spell) => ("lines" in data ? renderSnapshot(data as Snapshot, spell) : renderHeading(data)),
+  shows: (data, { target, page, interactive }) => ({
+    tab: "lines" in data ? data.tab : undefined,
+    isPart: Boolean(target || page || interactive) || undefined,
+    rest: renderHeading(data),
+  }),
 });

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { TillerError } from "../base/errors.ts";
+import { refusal, TillerError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
 import type { Answer } from "../contract/socket/messages.ts";
 import { webOrigin } from "../policy/hosts.ts";
-import { refusal } from "../policy/permissions.ts";
 import { type Heading, renderHeading } from "../tab/see/snapshot.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { OtherTab } from "../tab/tab-set.ts";
@@ -15,9 +14,9 @@ const MAX_LISTED = 40;
 const LONG_ENOUGH_TO_OPEN_MS = 60_000;
 
 /** Of a tab that is out of bounds, only the site is told. */
-async function headingOf(tab: Tab, { maySee }: SessionContext): Promise<Heading> {
-  if (!maySee(tab)) return { tab: tab.id, title: "", url: webOrigin(tab.url) ?? `${tab.url.split(":")[0]}:` };
-  return { tab: tab.id, title: await tab.page.title(), url: tab.url };
+async function headingOf(tab: Tab, { access }: SessionContext): Promise<Heading> {
+  if (!access.allowsTab(tab)) return { tab: tab.id, title: "", url: webOrigin(tab.url) ?? `${tab.url.split(":")[0]}:` };
+  return { tab: tab.id, title: await tab.driver.title(), url: tab.url };
 }
 
 /** Attaches to a tab that the session did not open, once it is known that the caller may see it. */
@@ -95,6 +94,7 @@ export const tabs = [
     positionals: ["filter"],
     examples: ["tabs", "tabs github"],
     readOnly: true,
+    uses: "tab list",
     needs: inAnyTab("read"),
     async run({ filter = "", all }, context) {
       const { listed, withheld } = await listTabs(context);
@@ -118,6 +118,7 @@ export const tabs = [
     positionals: ["id"],
     examples: ["tab t2"],
     limit: LONG_ENOUGH_TO_OPEN_MS,
+    uses: "tab list",
     needs: inAnyTab("read"),
     async run({ id }, context): Promise<Shown> {
       const tab = context.tabs.select(await tabNamed(id, context));
@@ -127,6 +128,7 @@ export const tabs = [
       return { ...heading, text: answer.ok ? answer.text : `${renderHeading(heading)}\n! ${answer.error.message}` };
     },
     render: ({ text }) => text,
+    shows: () => ({}),
   }),
   sessionCommand({
     name: "tab new",
@@ -135,6 +137,7 @@ export const tabs = [
     positionals: ["url"],
     examples: ["tab new example.com"],
     limit: LONG_ENOUGH_TO_OPEN_MS,
+    uses: "tab list",
     needs: ({ url }, { cwd }) => ({ tier: "act", url: url && toUrl(url, cwd), anyTab: true }),
     async run({ url }, context): Promise<Shown> {
       const { tabs, quiet, operation } = context;
@@ -149,6 +152,7 @@ export const tabs = [
       return { ...heading, text: answer?.text ?? renderHeading(heading) };
     },
     render: ({ text }) => text,
+    shows: () => ({}),
   }),
   sessionCommand({
     name: "tab close",
@@ -159,6 +163,7 @@ export const tabs = [
     }),
     positionals: ["id"],
     examples: ["tab close", "tab close t3"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ id, force }, context) {
       const { tabs, permissions } = context;

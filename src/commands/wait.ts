@@ -41,6 +41,7 @@ export const wait = pageCommand({
   examples: ["wait --text 'Order placed'", "wait --gone 'Loading…' --timeout 30000", "wait 'button \"Next\"'"],
   readOnly: true,
   skipsFirstLook: true,
+  isRecorded: true,
   needs: ({ fn }) => ({ tier: fn ? "act" : "read" }),
   async run(input, { turn, quiet, tabs }) {
     const conditions = conditionsOf(turn, input);
@@ -64,7 +65,7 @@ export const wait = pageCommand({
         remedy: { goal: "Give a longer timeout, or see what is there", command: "snapshot" },
       });
     const report = await observe(turn, { quiet }, async () => ({ sure: true }));
-    return { ...report, happenings: tabs.takeNews() };
+    return { ...report, happenings: tabs.takeNews(turn.access) };
   },
   render: renderReport,
 });

@@ -4,9 +4,9 @@ import { asTillerError } from "../base/errors.ts";
 import { makePrivateFolder, tillerHome } from "../base/paths.ts";
 import { endpointKindOfDaemon } from "../contract/socket/control.ts";
 import { loadSettings } from "../settings/settings.ts";
+import { Engine } from "./pipeline/engine.ts";
 import { serveEngine } from "./server/serve.ts";
 import { attachedSource, launchedSource } from "./sessions/browser-source.ts";
-import { Engine } from "./sessions/session-host.ts";
 
 const STARTER = 3;
 

@@ -30,7 +30,7 @@ export class Sources {
     this.#giveUpAt = tab.hindrance() ? 0 : performance.now() + PATIENCE_MS;
   }
 
-  async scripts(lister = this.#tab.page.inspector?.scripts): Promise<Script[]> {
+  async scripts(lister = this.#tab.driver.inspector?.scripts): Promise<Script[]> {
     if (!lister || this.#giveUpAt === 0) return [];
     const listing = this.#scripts.get(lister) ?? lister();
     this.#scripts.set(lister, listing);
@@ -71,10 +71,10 @@ export class Sources {
 
   /** The page names the map, so it is read only from where its script came. */
   async #read(url: string, fileUrl: string): Promise<string | undefined> {
-    const { page, services } = this.#tab;
+    const { driver: page, initiator } = this.#tab;
     if (new URL(url).origin !== new URL(fileUrl).origin) return undefined;
     if (/^https?:/.test(url)) return page.inspector?.load(url);
-    const isAllowed = fileUrl.startsWith("file:") && services.allowsFile(url);
+    const isAllowed = fileUrl.startsWith("file:") && initiator?.allowsFile(url);
     return isAllowed ? new TextDecoder().decode(await readFile(fileURLToPath(url))) : undefined;
   }
 }

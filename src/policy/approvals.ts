@@ -1,8 +1,9 @@
 // Asking a person, and remembering the answer for as long as they said.
+
 import type { Remedy } from "../base/errors.ts";
+import { refusal } from "../base/errors.ts";
 import type { Approval, ApprovalRequest, Caller } from "../contract/socket/messages.ts";
 import { changeGrants, type Grants, readGrants } from "./grants.ts";
-import { refusal } from "./permissions.ts";
 
 export interface Question {
   /** Ends "Let the agent …". An answer is remembered under these words, so they name all that it covers. */

@@ -1,9 +1,8 @@
 // The addresses that the browser, and Tiller itself, may ask for.
-import { TillerError } from "../base/errors.ts";
+import { refusal, TillerError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Interceptor } from "../drivers/driver.ts";
 import type { Settings } from "../settings/settings.ts";
-import { refusal } from "./permissions.ts";
 
 export type CageRules = Pick<Settings, "allowedUrlPattern" | "blockedUrlPattern">;
 

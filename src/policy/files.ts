@@ -4,13 +4,13 @@ import { type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { TillerError } from "../base/errors.ts";
+import { refusal, TillerError } from "../base/errors.ts";
 import { localPathOf } from "../base/file-url.ts";
 import { artifactFolder } from "../base/paths.ts";
 import type { Caller } from "../contract/socket/messages.ts";
 import { Approvals, type Question } from "./approvals.ts";
 import { isInside, looksLikeCredentials, looksLikeSavedState, realPath } from "./paths.ts";
-import { type Permissions, refusal } from "./permissions.ts";
+import type { Permissions } from "./permissions.ts";
 
 const MIB = 2 ** 20;
 

@@ -1,5 +1,5 @@
-// What one caller may do in one browser. Dispatch asks before every command, and before every step of a batch.
-import { type Remedy, TillerError } from "../base/errors.ts";
+// What one caller may do in one browser. The pipeline asks before every step.
+import { type Remedy, refusal } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { type Switch, WITHHELD } from "../contract/extension/api.ts";
 import type { Mode } from "../contract/socket/messages.ts";
@@ -45,10 +45,6 @@ export interface TabPlace {
 
 const BLANK = "about:blank";
 
-export function refusal(message: string, remedy: Remedy): TillerError {
-  return new TillerError({ code: "not-permitted", message, remedy });
-}
-
 export class Permissions {
   readonly situation: Situation;
   /** Undefined where the defaults of Tiller's own browser hold. */
@@ -61,9 +57,9 @@ export class Permissions {
     this.#limit = isReadOnly ? { tier: "read", hosts: grant?.hosts ?? [ANY_HOST] } : grant;
   }
 
-  /** Whether some page or frame could be out of bounds. */
-  get limitsHosts(): boolean {
-    return this.situation.browser === "person's" || !this.#hosts.includes(ANY_HOST);
+  /** This names the hosts that are allowed, and is undefined if no page or frame can be outside them. */
+  get scope(): string | undefined {
+    return this.situation.browser === "person's" || !this.#hosts.includes(ANY_HOST) ? this.#hosts.join() : undefined;
   }
 
   get #hosts(): string[] {

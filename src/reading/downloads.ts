@@ -1,4 +1,5 @@
 // Starting a download and waiting for its end.
+
 import { rm } from "node:fs/promises";
 import { showSize } from "../artifacts/artifacts.ts";
 import { hasCode, TillerError } from "../base/errors.ts";
@@ -8,6 +9,8 @@ import { CONTENT } from "../contract/page/modules/content.ts";
 import type { NetworkRequest } from "../drivers/capture.ts";
 import { supported } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
+import type { Access } from "../tab/access/access.ts";
+import { admitDownload } from "../tab/access/downloads.ts";
 import { navigate } from "../tab/act/navigate.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Operation } from "../tab/operation.ts";
@@ -25,10 +28,16 @@ export class DownloadTrap {
   caught: Download | undefined;
   readonly #releases = new Map<Tab, () => void>();
 
+  readonly #access: Access;
+
+  constructor(access: Access) {
+    this.#access = access;
+  }
+
   watch(tab: Tab): this {
     if (this.caught || this.#releases.has(tab)) return this;
-    const release = supported(tab.page.exporter, "downloads").divertDownloads((download) => {
-      this.caught = download;
+    const release = supported(tab.driver.exporter, "downloads").divertDownloads((download) => {
+      this.caught = admitDownload(this.#access, download);
       for (const watched of this.#releases.keys()) watched.changed();
       this.release();
     });
@@ -72,7 +81,7 @@ export async function atAddress<Result>(
 
 async function visit(turn: Turn, url: string): Promise<Download | undefined> {
   const { tab, operation } = turn;
-  const trap = new DownloadTrap().watch(tab);
+  const trap = new DownloadTrap(turn.access).watch(tab);
   const loading = navigate(turn, url);
   let isLoaded = false;
   const ended = (): void => {
@@ -105,7 +114,7 @@ export async function forceDownload(turn: Turn, url: string): Promise<Download> 
       headers: { "content-type": "text/html" },
       body: '<link rel="icon" href="data:,">',
     } as const;
-    const stop = await turn.wait(turn.tab.page.intercept({ prefix: blank, decide: () => page }));
+    const stop = await turn.wait(turn.page.intercept({ prefix: blank, decide: () => page }));
     await navigate(turn, blank).finally(stop);
     await arrival(turn);
   }
@@ -113,7 +122,7 @@ export async function forceDownload(turn: Turn, url: string): Promise<Download> 
 }
 
 export async function downloadFrom(turn: Turn, frame: Frame, url: string): Promise<Download> {
-  const trap = new DownloadTrap().watch(turn.tab);
+  const trap = new DownloadTrap(turn.access).watch(turn.tab);
   try {
     await turn.wait(frame.document.module(CONTENT).startDownload(url));
     await turn.until(turn.operation.deadline, () => trap.caught !== undefined);

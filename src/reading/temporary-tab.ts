@@ -1,5 +1,6 @@
 import type { PageDriver } from "../drivers/driver.ts";
-import { Operation } from "../tab/operation.ts";
+import { FullAccess } from "../tab/access/access.ts";
+import type { Operation } from "../tab/operation.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import { Turn } from "../tab/turn.ts";
@@ -24,14 +25,13 @@ export async function inTemporaryTab<Result>(
   tab.events.on("changed", () => {
     if (!tab.dialog) return;
     tab.dialog = undefined;
-    tab.page.answerDialog(false).catch(() => {});
+    tab.driver.answerDialog(false).catch(() => {});
   });
-  const operation = new Operation(whole.signal, whole.timeout, limit);
+  using operation = whole.part(limit);
   try {
     return await work(new Turn(tab, operation));
   } finally {
-    operation.end();
-    const opened = tab.takeNews(false).flatMap((news) => (news.kind === "new-tab" ? news.tab : []));
+    const opened = tab.takeNews(new FullAccess()).flatMap((news) => (news.kind === "new-tab" ? news.tab : []));
     await Promise.all([tab, ...tabs.all.filter(({ id }) => opened.includes(id))].map((one) => tabs.close(one)));
   }
 }

@@ -1,4 +1,3 @@
-import type { Control } from "../contract/socket/control.ts";
 import type { CallMessage } from "../contract/socket/messages.ts";
 import type { SettingSources } from "./sources.ts";
 
@@ -7,11 +6,11 @@ export interface ConfiguredCall extends CallMessage {
   sources?: SettingSources;
   /** The caller asked for the profile by name. */
   namesProfile?: boolean;
-  /** In place of the command. */
-  control?: Control;
+  /** A local command sent it, and so it may name a control. */
+  isInternal?: boolean;
 }
 
-export type Request = Pick<ConfiguredCall, "command" | "input" | "control">;
+export type Request = Pick<ConfiguredCall, "command" | "input" | "isInternal">;
 
 /** By default the caller's own session. */
 export interface Target {

@@ -3,9 +3,11 @@
 import { clip } from "../base/text.ts";
 import type { ConsoleMessage, NetworkRequest, StreamMessage } from "../drivers/capture.ts";
 import type { Dialog, PageDriver } from "../drivers/driver.ts";
+import type { Access } from "./access/access.ts";
 import { type Happening, hasFailed, outcomeOf, relativeUrl } from "./happenings.ts";
 
 const KEPT_ENTRIES = 1000;
+const KEPT_PAGES = 1000;
 const MAX_MESSAGE_LENGTH = 4000;
 const REPORTED_PER_KIND = 3;
 
@@ -32,7 +34,7 @@ export interface Streamed extends StreamMessage {
 
 class Ring<Value> {
   entries: Entry<Value>[] = [];
-  readonly #dropped = new Map<number, number>();
+  #dropped = new Map<number, number>();
 
   add(entry: Entry<Value>): void {
     this.entries.push(entry);
@@ -44,7 +46,27 @@ class Ring<Value> {
     const dropped = [...this.#dropped].reduce((sum, [page, amount]) => (page >= firstPage ? sum + amount : sum), 0);
     return { entries: this.entries.filter(({ page }) => page >= firstPage), dropped };
   }
+
+  filter(keeps: (entry: Entry<Value>) => boolean): Ring<Value> {
+    const copy = new Ring<Value>();
+    copy.entries = this.entries.filter(keeps);
+    copy.#dropped = this.#dropped;
+    return copy;
+  }
 }
+
+/** The logs as one caller may see them. */
+export type Logs = Pick<Journal, "console" | "network" | "streams" | "milestones" | "page">;
+
+/** An error or a failed request that no answer has mentioned yet. */
+interface Fault {
+  page: number;
+  from: string | undefined;
+  what: string | NetworkRequest;
+  times: number;
+}
+
+const originOf = (url: string | undefined): string => URL.parse(url ?? "")?.origin ?? "";
 
 export class Journal {
   readonly console = new Ring<ConsoleMessage>();
@@ -54,10 +76,11 @@ export class Journal {
   page = 0;
 
   #lastId = 0;
-  #errors = new Map<string, number>();
-  #omittedErrors = 0;
-  #failures: NetworkRequest[] = [];
-  #omittedFailures = 0;
+  readonly #pageUrls = new Map<number, string>([[0, "about:blank"]]);
+  readonly #frameOrigins = new Map<number, Set<string>>();
+  readonly #faults = new Map<string | NetworkRequest, Fault>();
+  /** How many faults came while too many were waiting to be told. */
+  #overflow = { console: 0, network: 0 };
   readonly #counted = new WeakSet<NetworkRequest>();
   readonly #told = new WeakMap<NetworkRequest, { entry: Entry<NetworkRequest>; outcome: string }>();
 
@@ -67,6 +90,8 @@ export class Journal {
     events.on("request", (request) => {
       const entry = this.#add(this.network, request, this.page + Number(request.isMainDocument));
       this.#told.set(request, { entry, outcome: outcomeOf(request) });
+      if (request.type === "document" && !request.isMainDocument)
+        this.#frameOrigins.getOrInsert(this.page, new Set()).add(originOf(request.url));
     });
     events.on("requestChanged", (request) => {
       this.#renewIfDecided(request);
@@ -76,7 +101,8 @@ export class Journal {
       this.#add(this.streams, { ...message, data: keep(message.data), request }),
     );
     events.on("navigated", ({ url, sameDocument }) => {
-      if (!sameDocument) this.page++;
+      if (!sameDocument) this.#pageUrls.set(++this.page, url);
+      for (const known of [this.#pageUrls, this.#frameOrigins]) known.delete(this.page - KEPT_PAGES);
       this.#add(this.milestones, { kind: "navigation", url });
     });
     events.on("dialog", (dialog) => dialog && this.#add(this.milestones, { kind: "dialog", dialog }));
@@ -88,25 +114,72 @@ export class Journal {
     return this.#lastId;
   }
 
-  get hasNews(): boolean {
-    return this.#errors.size > 0 || this.#failures.length > 0;
+  /** Gives the origins of the frames that the page has loaded, whether they are shown or not. */
+  frameOrigins(): string[] {
+    return [...(this.#frameOrigins.get(this.page) ?? [])];
   }
 
-  /** The errors and failed requests that no answer has mentioned yet. */
-  takeNews(pageUrl: string): Happening[] {
-    const news: Happening[] = this.#failures.map((request) => ({
-      kind: "failed-request",
-      method: request.method,
-      url: relativeUrl(request.url, pageUrl),
-      outcome: outcomeOf(request),
-    }));
-    if (this.#omittedFailures > 0) news.push({ kind: "more", command: "network", omitted: this.#omittedFailures });
-    for (const [text, times] of this.#errors) news.push({ kind: "console-error", text, times });
-    if (this.#omittedErrors > 0) news.push({ kind: "more", command: "console", omitted: this.#omittedErrors });
-    this.#errors = new Map();
-    this.#failures = [];
-    this.#omittedErrors = this.#omittedFailures = 0;
-    return news;
+  /** Leaves out what came from pages and frames that the caller may not use. */
+  visibleTo(access: Access): Logs {
+    if (!access.scope) return this;
+    return {
+      page: this.page,
+      console: this.console.filter(({ page, value }) => this.#shows(access, page, value.location?.url)),
+      network: this.network.filter(({ page, value }) => this.#shows(access, page, value.url)),
+      streams: this.streams.filter(({ page, value }) => this.#shows(access, page, value.request.url)),
+      milestones: this.milestones.filter(({ page }) => this.#shows(access, page)),
+    };
+  }
+
+  hasNews(access: Access): boolean {
+    return this.#faults.values().some(({ page, from }) => this.#shows(access, page, from));
+  }
+
+  /** Gives the errors and failed requests that no answer has mentioned yet. Those that this caller may not see wait. */
+  takeNews(pageUrl: string, access: Access): Happening[] {
+    const errors = new Map<string, number>();
+    const failures: NetworkRequest[] = [];
+    const omitted = access.scope ? { console: 0, network: 0 } : this.#overflow;
+    if (!access.scope) this.#overflow = { console: 0, network: 0 };
+    for (const [key, { page, from, what, times }] of this.#faults) {
+      if (!this.#shows(access, page, from)) continue;
+      this.#faults.delete(key);
+      if (typeof what === "string") {
+        if (errors.has(what) || errors.size < REPORTED_PER_KIND) errors.set(what, (errors.get(what) ?? 0) + times);
+        else omitted.console += times;
+      } else if (failures.length < REPORTED_PER_KIND) failures.push(what);
+      else if (what.isMainDocument) failures.unshift(what);
+      else omitted.network++;
+    }
+    const more = (command: "console" | "network"): Happening[] =>
+      omitted[command] > 0 ? [{ kind: "more", command, omitted: omitted[command] }] : [];
+    return [
+      ...failures.map(
+        (request): Happening => ({
+          kind: "failed-request",
+          method: request.method,
+          url: relativeUrl(request.url, pageUrl),
+          outcome: outcomeOf(request),
+        }),
+      ),
+      ...more("network"),
+      ...[...errors].map(([text, times]): Happening => ({ kind: "console-error", text, times })),
+      ...more("console"),
+    ];
+  }
+
+  /** `from` is the address of what was requested, or of the script that logged. */
+  #shows(access: Access, page: number, from?: string): boolean {
+    if (!access.scope) return true;
+    const origin = originOf(from);
+    const isFromHiddenFrame = this.#frameOrigins.get(page)?.has(origin) && access.excludes(origin);
+    return !isFromHiddenFrame && !access.excludes(this.#pageUrls.get(page) ?? from ?? "");
+  }
+
+  #noteFault(key: string | NetworkRequest, fault: Omit<Fault, "times">): void {
+    if (this.#faults.size < KEPT_ENTRIES || this.#faults.has(key))
+      this.#faults.getOrInsert(key, { ...fault, times: 0 }).times++;
+    else this.#overflow[typeof key === "string" ? "console" : "network"]++;
   }
 
   #add<Value>(ring: Ring<Value>, value: Value, page = this.page): Entry<Value> {
@@ -124,24 +197,24 @@ export class Journal {
   }
 
   #log(message: ConsoleMessage): void {
+    const { text, level, location } = message;
+    const { page } = this;
     const last = this.console.entries.at(-1);
-    if (last?.page === this.page && last.value.text === message.text && last.value.level === message.level) {
+    const origin = originOf(location?.url);
+    const isSame = last?.value.text === text && last.value.level === level;
+    if (isSame && last.page === page && originOf(last.value.location?.url) === origin) {
       last.times++;
       last.latest = ++this.#lastId;
     } else this.#add(this.console, message);
-    if (message.level !== "error") return;
-    const times = this.#errors.get(message.text) ?? 0;
-    if (times > 0 || this.#errors.size < REPORTED_PER_KIND) this.#errors.set(message.text, times + 1);
-    else this.#omittedErrors++;
+    if (level === "error") this.#noteFault(`${page} ${origin} ${text}`, { page, from: location?.url, what: text });
   }
 
   #noteIfFailed(request: NetworkRequest): void {
     // The browser asks for an icon whether or not the page has one.
     if (!hasFailed(request) || this.#counted.has(request) || request.url.endsWith("/favicon.ico")) return;
     this.#counted.add(request);
-    if (this.#failures.length < REPORTED_PER_KIND) this.#failures.push(request);
-    else if (request.isMainDocument) this.#failures.unshift(request);
-    else this.#omittedFailures++;
+    const page = this.#told.get(request)?.entry.page ?? this.page;
+    this.#noteFault(request, { page, from: request.url, what: request });
   }
 }
 

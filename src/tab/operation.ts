@@ -1,45 +1,63 @@
 import { TillerError } from "../base/errors.ts";
 import { seconds } from "../base/text.ts";
+import type { Access } from "./access/access.ts";
 
 const DEFAULT_LIMIT_MS = 8000;
 /** After the limit, waits give up and there is this long to say why, before the call is cut off. */
 const WRAP_UP_MS = 1500;
 
-/** One command's time, and whether it has touched the page. */
-export class Operation {
-  /** From the settings. */
-  static usualLimit: number | undefined;
+interface Terms {
+  signal: AbortSignal;
+  access: Access;
+  /** The caller's own time-out, which replaces any limit. */
+  timeout?: number;
+  /** The limit of a command that declares none. */
+  usualLimit?: number;
+}
 
+/** One command's time and permission, and whether it has touched the page. */
+export class Operation implements Disposable {
   readonly signal: AbortSignal;
-  /** When waits give up. */
-  deadline: number;
-  /** As the caller gave it. */
+  readonly access: Access;
   readonly timeout: number | undefined;
+  /** Waits give up at this reading of `performance.now()`. */
+  deadline: number;
   inputSent = false;
   /** Explains a time-out better than the bare fact. */
   explainTimeout: (() => TillerError | undefined) | undefined;
 
-  readonly #expire: () => void;
-  readonly #stopListening: () => void;
+  readonly #expiry = new AbortController();
+  readonly #usualLimit: number;
   #timer: NodeJS.Timeout | undefined;
   #allowed: number;
   #holds = 0;
   #heldSince = 0;
   #hasEnded = false;
 
-  /** `timeout` is the caller's own; `limit` is that of a command that is meant to be long. */
-  constructor(cancel: AbortSignal, timeout?: number, limit = Operation.usualLimit ?? DEFAULT_LIMIT_MS) {
-    this.#allowed = timeout ?? limit;
-    const controller = new AbortController();
-    const onCancel = (): void => controller.abort(cancel.reason);
-    this.#expire = () => controller.abort(this.explainTimeout?.() ?? timedOut(this.#allowed));
-    if (cancel.aborted) onCancel();
-    cancel.addEventListener("abort", onCancel);
-    this.#stopListening = () => cancel.removeEventListener("abort", onCancel);
-    this.signal = controller.signal;
-    this.deadline = performance.now() + this.#allowed;
+  constructor({ signal, access, timeout, usualLimit = DEFAULT_LIMIT_MS }: Terms, limit = usualLimit) {
+    this.signal = AbortSignal.any([signal, this.#expiry.signal]);
+    this.access = access;
     this.timeout = timeout;
+    this.#usualLimit = usualLimit;
+    this.#allowed = timeout ?? limit;
+    this.deadline = performance.now() + this.#allowed;
     this.#arm();
+  }
+
+  get isOver(): boolean {
+    return this.#hasEnded || this.signal.aborted;
+  }
+
+  get timeLeft(): number {
+    return this.#holds > 0 ? Infinity : this.deadline - performance.now();
+  }
+
+  /** A part of a long command has a deadline of its own, within that of the whole. */
+  part(limit = this.#usualLimit): Operation {
+    const { signal, access, timeout } = this;
+    const part = new Operation({ signal, access, timeout, usualLimit: this.#usualLimit }, limit);
+    part.deadline = part.soon(this.timeLeft);
+    return part;
   }
 
   /** Replaces the limit, unless the caller gave a time-out. */
@@ -47,7 +65,6 @@ export class Operation {
     if (limit === undefined || this.timeout !== undefined) return;
     this.deadline += limit - this.#allowed;
     this.#allowed = limit;
-    clearTimeout(this.#timer);
     this.#arm();
   }
 
@@ -75,14 +92,15 @@ export class Operation {
     }
   }
 
-  end(): void {
+  [Symbol.dispose](): void {
     this.#hasEnded = true;
     clearTimeout(this.#timer);
-    this.#stopListening();
   }
 
   #arm(): void {
-    this.#timer = setTimeout(this.#expire, this.deadline + WRAP_UP_MS - performance.now());
+    const expire = (): void => this.#expiry.abort(this.explainTimeout?.() ?? timedOut(this.#allowed));
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(expire, this.deadline + WRAP_UP_MS - performance.now());
   }
 }
 

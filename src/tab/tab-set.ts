@@ -2,6 +2,7 @@
 
 import { TillerError } from "../base/errors.ts";
 import type { ListedTab, PageDriver } from "../drivers/driver.ts";
+import type { Access } from "./access/access.ts";
 import type { Happening } from "./happenings.ts";
 import { Tab, type TabServices } from "./tab.ts";
 
@@ -40,7 +41,8 @@ export class TabSet {
   /** The one used last comes last. */
   readonly #tabs = new Set<Tab>();
   readonly #expectedPopups = new WeakMap<Tab, (() => void)[]>();
-  #untold: Happening[] = [];
+  /** The tabs that closed by themselves, until a caller has heard of it. */
+  #closed: { tab: Tab; current?: string }[] = [];
   #next: number;
   #opening: Promise<Tab> | undefined;
 
@@ -104,7 +106,7 @@ export class TabSet {
     const lent = this.#lent;
     if (lent && !lent.wasImplied) return void this.select(await this.take(lent.other));
     // The caller must hear that its tab has closed before a command goes to another.
-    if (this.current || !orOnScreen || this.#untold.length > 0) return;
+    if (this.current || !orOnScreen || this.#closed.length > 0) return;
     const onScreen = this.others.find(({ isOnScreen }) => isOnScreen);
     const other = lent && this.#others.has(lent.other.key) ? lent.other : onScreen;
     if (other) this.#implied = this.select(await this.take(other));
@@ -189,7 +191,7 @@ export class TabSet {
   /** False if the browser keeps it open. The session lets go of it either way. */
   close(tab: Tab): Promise<boolean> {
     this.#remove(tab);
-    return tab.page.close();
+    return tab.driver.close();
   }
 
   ownerOf(page: PageDriver): Tab | undefined {
@@ -201,6 +203,7 @@ export class TabSet {
     const tab = this.#add(page);
     const happening = { kind: "new-tab" as const, tab: tab.id, url: tab.url };
     const teller = opener ?? tab;
+    tab.initiator = teller.initiator;
     const stopWaiting = this.#expectedPopups.get(teller)?.shift() ?? awaitPopup(teller);
     page.events.on("request", ({ isMainDocument, url }) => {
       if (isMainDocument) happening.url = url;
@@ -215,10 +218,14 @@ export class TabSet {
   }
 
   /** Other tabs' errors and failed requests wait until those tabs are current. */
-  takeNews(): Happening[] {
-    const news = [...this.#untold, ...this.all.flatMap((tab) => tab.takeNews(tab === this.current))];
-    this.#untold = [];
-    return news;
+  takeNews(access: Access): Happening[] {
+    const closed = this.#closed
+      .splice(0)
+      .flatMap(({ tab, current }): Happening[] => [
+        ...tab.takeNews(access),
+        { kind: "tab-closed", tab: tab.id, current },
+      ]);
+    return [...closed, ...this.all.flatMap((tab) => tab.takeNews(access, tab === this.current))];
   }
 
   #add(page: PageDriver, id = `t${this.#next++}`): Tab {
@@ -235,11 +242,7 @@ export class TabSet {
     page.events.on("closed", () => {
       const wasCurrent = tab === this.current;
       if (!this.#remove(tab) || tab.ended === "lost") return;
-      this.#untold.push(...tab.takeNews(false), {
-        kind: "tab-closed",
-        tab: tab.id,
-        current: wasCurrent ? this.current?.id : undefined,
-      });
+      this.#closed.push({ tab, current: wasCurrent ? this.current?.id : undefined });
     });
     return tab;
   }

@@ -3,16 +3,28 @@ import { TillerError } from "../base/errors.ts";
 import type { Point, Secrets } from "../contract/page/api.ts";
 import type { Dialog, PageDriver, PageEvents } from "../drivers/driver.ts";
 import type { Download } from "../drivers/exporter.ts";
-import { admitDownload, type Bounds, bounded, type Gate } from "./access/checked-page.ts";
-import { Censor } from "./access/censor.ts";
+import type { Emulation } from "../drivers/inspector.ts";
+import type { Access } from "./access/access.ts";
+import { admitDownload } from "./access/downloads.ts";
 import { describeDialog, type Happening } from "./happenings.ts";
 import { Journal } from "./journal.ts";
+import { Queue } from "./queue.ts";
 import type { Frame } from "./see/frame.ts";
 import type { Refs } from "./see/refs.ts";
 import { View, type ViewLine } from "./see/view.ts";
 import { Activity } from "./settle/activity.ts";
 
 const MAX_UNTOLD = 20;
+
+export interface EmulationState extends Emulation {
+  device?: string;
+  networkName?: string;
+}
+
+export interface Wall {
+  kind: "login" | "challenge";
+  host: string;
+}
 
 /** Learns of everything that must be kept out of answers. */
 export interface SecretSink {
@@ -29,9 +41,6 @@ export interface TabServices {
   secrets: SecretSink;
   /** Moves a finished download to its place, and gives that path. */
   keepDownload(file: string, suggestedName: string): Promise<string>;
-  allowsFile(url: string): boolean;
-  /** That of the latest command. */
-  gate(): Gate | undefined;
   /** Set while a recording runs. */
   onNewTab?(tab: Tab): void;
 }
@@ -43,19 +52,25 @@ export function tabsLost(cause: string, lastUrl: string | undefined): TillerErro
 
 export class Tab {
   readonly id: string;
-  readonly page: PageDriver;
-  /** The same page as the browser knows it, with no checks. */
+  /** The page with no checks. Input and pictures go through a turn's `page`. */
   readonly driver: PageDriver;
   readonly services: TabServices;
   readonly view: View;
   readonly journal: Journal;
-  readonly censor: Censor;
+  readonly queue: Queue;
   readonly activity: Activity;
   /** `changed` is for anything that a wait may be waiting for. */
   readonly events = new Emitter<{ changed: undefined }>();
 
-  /** Those of the latest turn. */
-  bounds: Bounds | undefined;
+  /**
+   * What the page does by itself, such as starting a download or loading a local file, is the doing of the call that
+   * last sent it input. No later call is checked against this.
+   */
+  initiator: Access | undefined;
+  /** Whether the page's requests for local files are being checked. */
+  limitsFiles = false;
+  /** The sign-in page or challenge that the tab met at the address `at`, on its way to `wanted`. */
+  wall: { wall: Wall; at: string; wanted: string } | undefined;
   url = "about:blank";
   /** The browser is showing its own error page in place of `url`. */
   unreachable = false;
@@ -64,37 +79,33 @@ export class Tab {
   ended: "closed" | "crashed" | "lost" | undefined;
   /** When the action that a dialog interrupted began, so that its effects are still waited for afterwards. */
   interruptedSince: number | undefined;
+  emulation: EmulationState = {};
   pointer: Point = { x: 0, y: 0 };
   /** What change reports are measured from. */
   seen: { main?: Frame; isRead?: boolean; lines: ViewLine[]; url: string } = { lines: [], url: "about:blank" };
   /** Takes the next file chooser, which is otherwise only reported. */
   onFileChooser: ((chooser: PageEvents["fileChooser"]) => void) | undefined;
 
-  #untold: Happening[] = [];
+  /** Each happening has the addresses that a caller must be allowed, to hear of it. */
+  #untold: { happening: Happening; places: string[] }[] = [];
   #isDialogTold = false;
-  #lastInQueue: Promise<unknown> = Promise.resolve();
 
   constructor(id: string, page: PageDriver, services: TabServices) {
     this.id = id;
     this.driver = page;
-    this.page = bounded(page, this);
     this.services = services;
     this.journal = new Journal(page);
-    this.censor = new Censor(this);
+    this.queue = new Queue(id);
     this.activity = new Activity(page, () => this.changed());
-    this.view = new View(
-      page,
-      () => this.bounds,
-      (frame, changed) => {
-        if (frame.latest) services.secrets.addFromPage(frame.latest.secrets);
-        if (changed) services.refs.followTwins(frame);
-      },
-    );
+    this.view = new View(page, (frame, changed) => {
+      if (frame.latest) services.secrets.addFromPage(frame.latest.secrets);
+      if (changed) services.refs.followTwins(frame);
+    });
 
     const { events } = page;
     events.on("request", ({ url }) => services.secrets.addFromUrl(url));
     events.on("headers", (headers) => services.secrets.addFromHeaders(headers));
-    events.on("download", (download) => void this.#follow(admitDownload(this, download)));
+    events.on("download", (download) => void this.#follow(admitDownload(this.initiator, download)));
     events.on("fileChooser", (chooser) =>
       this.onFileChooser ? this.onFileChooser(chooser) : this.tell({ kind: "file-chooser" }),
     );
@@ -112,26 +123,34 @@ export class Tab {
     return this.services.refs;
   }
 
-  get hasNews(): boolean {
-    return this.#untold.length > 0 || this.journal.hasNews;
+  hasNews(access: Access): boolean {
+    return this.#untoldFor(access).length > 0 || this.journal.hasNews(access);
   }
 
   changed(): void {
     this.events.emit("changed", undefined);
   }
 
-  tell(happening: Happening): void {
-    if (this.#untold.length < MAX_UNTOLD) this.#untold.push(happening);
+  tell(happening: Happening, places = [this.url]): void {
+    if (this.#untold.push({ happening, places }) > MAX_UNTOLD) this.#untold.shift();
     this.changed();
   }
 
-  /** What no answer has mentioned yet. Errors and failed requests wait in the journal unless `withFaults`. */
-  takeNews(withFaults: boolean): Happening[] {
-    const news = [...this.#untold, ...(withFaults ? this.censor.filter(this.journal.takeNews(this.url)) : [])];
+  /** Gives what no answer has mentioned yet. What this caller may not see waits for one who may. */
+  takeNews(access: Access, withFaults = false): Happening[] {
+    if (!access.allowsTab(this)) return [];
+    const told = this.#untoldFor(access);
+    this.#untold = this.#untold.filter(({ happening }) => !told.includes(happening));
+    const news = [...told, ...(withFaults ? this.journal.takeNews(this.url, access) : [])];
     if (this.dialog && !this.#isDialogTold) news.push({ kind: "dialog", tab: this.id, ...this.dialog });
     this.#isDialogTold = true;
-    this.#untold = [];
-    return this.services.gate()?.allowsTab(this) === false ? [] : news;
+    return news;
+  }
+
+  /** Lines of frames that were read for a caller with other hosts must not reach this one, even as lines that went. */
+  showTo(access: Access): void {
+    this.initiator ??= access;
+    if (this.view.narrowTo(access.scope)) this.seen.lines = this.seen.lines.filter(({ frame }) => !frame.owner);
   }
 
   markSeen(): void {
@@ -162,15 +181,10 @@ export class Tab {
     });
   }
 
-  /** Commands take turns at a tab. `ready` resolves when it is this one's, and `leave` must always be called. */
-  enqueue(): { ready: Promise<unknown>; leave: () => void } {
-    const ready = this.#lastInQueue;
-    let leave = (): void => {};
-    const left = new Promise<void>((resolve) => {
-      leave = resolve;
-    });
-    this.#lastInQueue = ready.then(() => left);
-    return { ready, leave };
+  #untoldFor(access: Access): Happening[] {
+    return this.#untold.flatMap(({ happening, places }) =>
+      places.some((url) => access.excludes(url)) ? [] : happening,
+    );
   }
 
   #update(state: Partial<Pick<Tab, "url" | "unreachable" | "dialog" | "ended">>): void {
@@ -178,14 +192,15 @@ export class Tab {
     this.changed();
   }
 
-  async #follow({ suggestedName: name, finished }: Download): Promise<void> {
+  async #follow({ url, suggestedName: name, finished }: Download): Promise<void> {
     const running: Happening = { kind: "download", name, state: "running" };
     const end = this.activity.begin("a download");
-    this.tell(running);
+    const places = [this.url, url];
+    this.tell(running, places);
     const file = await finished;
     const path = file && (await this.services.keepDownload(file, name).catch(() => undefined));
-    this.#untold = this.#untold.filter((happening) => happening !== running);
+    this.#untold = this.#untold.filter(({ happening }) => happening !== running);
     end();
-    this.tell({ kind: "download", name, state: path ? "done" : "failed", path });
+    this.tell({ kind: "download", name, state: path ? "done" : "failed", path }, places);
   }
 }

@@ -1,8 +1,9 @@
 import { hasCode, TillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
 import type { Aftermath, PageActivity, PageApi } from "../contract/page/api.ts";
-import { DocumentGone, type PageMethod, type PageResult } from "../drivers/driver.ts";
-import { Bounds } from "./access/checked-page.ts";
+import { DocumentGone, type PageDriver, type PageMethod, type PageResult } from "../drivers/driver.ts";
+import type { Access } from "./access/access.ts";
+import { checkedPage } from "./access/checked-page.ts";
 import { showUrl } from "./happenings.ts";
 import type { Operation } from "./operation.ts";
 import type { Frame, Handle } from "./see/frame.ts";
@@ -23,7 +24,9 @@ const RECHECK_MS = 50;
 export class Turn {
   readonly tab: Tab;
   readonly operation: Operation;
-  readonly bounds: Bounds;
+  readonly access: Access;
+  /** The page as this caller may use it. */
+  readonly page: PageDriver;
   /** The frames that input went to, which settling watches along with the main one. */
   readonly touched = new Set<Frame>();
   /** When input was first sent: what began before that is not the action's doing. */
@@ -40,7 +43,8 @@ export class Turn {
     this.tab = tab;
     this.operation = operation;
     this.#startsBefore = tab.activity.starts + tab.activity.messages;
-    this.bounds = tab.bounds = new Bounds(tab, operation.signal);
+    this.access = operation.access;
+    this.page = checkedPage(tab, operation);
     operation.explainTimeout = () => notAnswering(tab);
   }
 
@@ -118,6 +122,7 @@ export class Turn {
     const { inputSent } = this.operation;
     if (!inputSent) this.startedAt = performance.now();
     this.operation.inputSent = true;
+    this.tab.initiator = this.access;
     return this.wait(input()).catch((error: unknown) => {
       if (hasCode(error, "not-permitted")) this.operation.inputSent = inputSent;
       throw error;
@@ -175,7 +180,7 @@ export class Turn {
   /** Brings the tab's view up to date, going on to the next document if this one is replaced meanwhile. */
   async look(intent: Intent): Promise<Frame> {
     const { tab } = this;
-    const main = await this.#onAnyDocument(() => tab.view.refresh(intent));
+    const main = await this.#onAnyDocument(() => tab.view.refresh(intent, this.access));
     // The lines of a page whose first look was put off are where changes count from, and no change themselves.
     if (tab.seen.main === main && !tab.seen.isRead)
       tab.seen = { ...tab.seen, isRead: main.isRead, lines: tab.view.lines };
@@ -243,7 +248,7 @@ export class Turn {
   async #onAnyDocument(attempt: () => Promise<Frame>): Promise<Frame> {
     const inBounds = async (main: Frame): Promise<Frame> => {
       // The way out of a page that is out of bounds must stay open.
-      if (!this.tab.activity.isLeaving) await this.bounds.requirePage(main.document);
+      if (!this.tab.activity.isLeaving) await this.access.requirePage(this.tab, main.document);
       return main;
     };
     for (;;) {

@@ -10,38 +10,34 @@ import { noteChoice } from "./compose.ts";
 import type { Step } from "./format.ts";
 import { type Recording, sceneOf } from "./recording.ts";
 
-const RECORDED = new Set(
-  "open back forward reload click dblclick hover drag mouse scroll fill type press select check uncheck upload dialog wait eval".split(
-    " ",
-  ),
-);
-
 export interface RunningCommand {
-  name: string;
-  /** As validated. */
+  command: { name: string; isRecorded?: boolean; readOnly?: boolean; failure?(data: unknown): unknown };
+  /** The input has been validated. */
   input: Record<string, unknown>;
   turn: Turn;
   caller: Caller;
   work(): Promise<unknown>;
-  hasFailed(data: unknown): boolean;
 }
 
-export async function recordCommand(recording: Recording, command: RunningCommand): Promise<unknown> {
-  const { tab } = command.turn;
+export async function recordCommand(recording: Recording, running: RunningCommand): Promise<unknown> {
+  const { command, turn, work } = running;
+  const { tab } = turn;
   const { recorder } = tab.driver;
-  const takesChooser = command.name !== "wait";
-  recording.turns.set(tab, command.turn);
+  const takesChooser = !command.readOnly;
+  recording.turns.set(tab, turn);
   if (takesChooser) recorder?.showFileChoosers(false);
   try {
-    return await (RECORDED.has(command.name) ? record(recording, command) : command.work());
+    return await (command.isRecorded ? record(recording, running) : work());
   } finally {
     recording.turns.delete(tab);
     if (takesChooser && recording.isRunning) recorder?.showFileChoosers(true);
   }
 }
 
-async function record(recording: Recording, command: RunningCommand): Promise<unknown> {
-  const { name, input, turn, work } = command;
+async function record(recording: Recording, running: RunningCommand): Promise<unknown> {
+  const { command, input, turn, work } = running;
+  const { name } = command;
+  const { access } = recording;
   const { tab } = turn;
   const { url, dialog } = tab;
   const { lines } = tab.view;
@@ -54,16 +50,19 @@ async function record(recording: Recording, command: RunningCommand): Promise<un
     });
     if (sighting) sightings.set(target, sighting);
   };
-  const isSeen = tab.services.gate()?.allowsTab(tab) !== false;
+  const isSeen = access.allowsTab(tab);
   const scene = isSeen && !input.target ? await sceneOf(tab) : undefined;
   const focused = name === "type" || name === "press" ? await focusedIn(turn) : undefined;
 
   const data = await work();
   const onlyRead = name === "eval" && tab.view.lines === lines && tab.url === url && !tab.dialog;
-  if (command.hasFailed(data) || onlyRead) return data;
+  // Another agent in the session may go where the recording's creator may not.
+  const places = [...(input.url || !isSeen ? [tab.url] : []), ...sightings.values().map(({ origin }) => origin)];
+  if (focused) places.push(focused.origin);
+  if (command.failure?.(data) || onlyRead || places.some((place) => access.excludes(place))) return data;
 
   const step: Step = { do: name, focus: focused?.isControl ? focused.locator : undefined };
-  for (const [key, value] of Object.entries(input)) step[key] = written(command, key, value, sightings.get(value));
+  for (const [key, value] of Object.entries(input)) step[key] = written(running, key, value, sightings.get(value));
   if (name === "dialog" && dialog?.type === "confirm") step.asks = dialog.message;
   const on = sightings.get(input.target ?? input.from) ?? focused;
   noteChoice(step, on);
@@ -94,7 +93,12 @@ async function focusedIn(turn: Turn): Promise<Sighting | undefined> {
 }
 
 /** One value of a command's input, as a workflow holds it. */
-function written({ name, turn, caller }: RunningCommand, key: string, value: unknown, seen?: Sighting): unknown {
+function written(
+  { command: { name }, turn, caller }: RunningCommand,
+  key: string,
+  value: unknown,
+  seen?: Sighting,
+): unknown {
   const lasting = (target: Target): string => {
     const item = target.by === "ref" ? turn.refs.recordOf(target.ref)?.seen : undefined;
     return spellTarget(item ? { by: "role", role: item.role, name: item.name } : target);

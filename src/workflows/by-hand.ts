@@ -2,7 +2,6 @@
 
 import type { Heard } from "../contract/page/modules/workflow.ts";
 import type { Listener } from "../drivers/recorder.ts";
-import { isOutside } from "../tab/access/checked-page.ts";
 import type { Tab } from "../tab/tab.ts";
 import { noteChoice } from "./compose.ts";
 import { BROWSERS_OWN, type Step } from "./format.ts";
@@ -15,9 +14,9 @@ export function listenerFor(recording: Recording, tab: Tab, isPopup: boolean): L
     dialog = opened ?? dialog;
   });
   const isHeard = (place: string): boolean => {
-    const gate = tab.services.gate();
+    const { access } = recording;
     const isCommands = recording.turns.get(tab)?.operation.inputSent;
-    return !isCommands && !isOutside(gate, place) && gate?.allowsTab(tab) !== false;
+    return !isCommands && !access.excludes(place) && access.allowsTab(tab);
   };
   const add = (step: Step): void => recording.add({ step, tab, url: tab.url, origin: "" });
   return {

@@ -4,6 +4,7 @@ import { within } from "../base/time.ts";
 import { type Scene, WORKFLOW } from "../contract/page/modules/workflow.ts";
 import { supported } from "../drivers/driver.ts";
 import { MASK } from "../policy/redact.ts";
+import type { Access } from "../tab/access/access.ts";
 import { concealIfSecret } from "../tab/act/sensitive.ts";
 import type { Tab, TabServices } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
@@ -30,12 +31,10 @@ interface Setup extends Pick<Draft, "name" | "path"> {
   home: string;
   session: string;
   tabs: TabSet;
+  /** Nothing is recorded on a host that the recording's creator may not use. */
+  access: Access;
   mask(text: string): string;
 }
-
-const running = new WeakMap<TabSet, Recording>();
-
-export const recordingOf = (tabs: TabSet): Recording | undefined => running.get(tabs);
 
 /** The scene of the main frame, if the page can tell it now. */
 export async function sceneOf(tab: Tab): Promise<Scene | undefined> {
@@ -60,7 +59,6 @@ export class Recording {
     supported(tab.driver.recorder, "recording workflows");
     const recording = new Recording(setup, tab.services);
     recording.save();
-    running.set(setup.tabs, recording);
     tab.services.onNewTab = (opened) => {
       void recording.#follow(opened, recording.#takePopup());
       recording.changed();
@@ -72,6 +70,10 @@ export class Recording {
   private constructor(setup: Setup, services: TabServices) {
     this.#setup = setup;
     this.#services = services;
+  }
+
+  get access(): Access {
+    return this.#setup.access;
   }
 
   get isRunning(): boolean {
@@ -120,7 +122,6 @@ export class Recording {
     const last = this.entries.at(-1);
     this.#conclude(last, last && scenes.get(last.tab), undefined);
     this.#isOver = true;
-    running.delete(tabs);
     this.#services.onNewTab = undefined;
     for (const stop of this.#stops) stop();
     return this.#draft(this.entries);
@@ -136,7 +137,7 @@ export class Recording {
       concealIfSecret({ tab } as Turn, step.text, field, entry.isSecret ?? false);
     }
     const isQuiet = /^(open|scroll|hover|wait)$/.test(step.do);
-    if (isQuiet || !url || tab.ended || tab.dialog || this.#services.gate()?.allowsTab(tab) === false) return;
+    if (isQuiet || !url || tab.ended || tab.dialog || !this.access.allowsTab(tab)) return;
     const hasMoved = /^(https?|file):/.test(url) && addressPattern(url) !== addressPattern(entry.url);
     const isLasting = (mark: string): boolean => !/\d/.test(mark) && this.#setup.mask(mark) === mark;
     const fresh = scene?.frame === before?.frame ? scene?.marks.filter((mark) => !before?.marks.includes(mark)) : [];

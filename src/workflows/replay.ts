@@ -1,11 +1,12 @@
 // Runs a workflow's steps as commands, each through policy like any other.
+
 import { resolve as resolvePath } from "node:path";
 import { hasCode, TillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
+import type { Spell } from "../contract/catalogue/spelling.ts";
 import type { Answer, Caller } from "../contract/socket/messages.ts";
-import { untilHandedBack } from "../policy/held-sessions.ts";
+import { describeHappening } from "../tab/happenings.ts";
 import type { Operation } from "../tab/operation.ts";
-import { takingTimedTurn } from "../tab/queue.ts";
 import { ELEMENT_PATIENCE_MS } from "../tab/see/locate.ts";
 import type { Report } from "../tab/settle/report.ts";
 import type { Tab } from "../tab/tab.ts";
@@ -21,7 +22,10 @@ export interface Stage {
   tabs: TabSet;
   caller: Caller;
   operation: Operation;
-  progress(message: string): void;
+  /** Which tab had which number is kept, for a replay that is resumed. */
+  state: { replayedTabs: Map<number, Tab> };
+  spell: Spell;
+  takeTurn<Value>(work: (turn: Turn) => Promise<Value>): Promise<Value>;
   step(command: string, input: unknown): Promise<Answer>;
 }
 
@@ -31,9 +35,6 @@ export interface Remarks {
   /** What a command that only looks has answered, the files that came, and warnings. */
   said: string[];
 }
-
-/** Which tab had which number, for a replay that is resumed. */
-const numbered = new WeakMap<TabSet, Map<number, Tab>>();
 
 /** The step's input, with a stand-in for each locator. */
 export function inputToValidate(step: Step): Record<string, unknown> {
@@ -50,12 +51,12 @@ export class Replay {
   constructor(stage: Stage, first: Step | undefined, isResumed: boolean) {
     const { tabs } = stage;
     this.#stage = stage;
-    this.#tabs = (isResumed && numbered.get(tabs)) || new Map();
+    this.#tabs = stage.state.replayedTabs;
+    if (!isResumed) this.#tabs.clear();
     this.#earlier = new Set(isResumed && this.#tabs.size > 0 ? [] : tabs.all);
     const number = first?.tab ?? 1;
     const isKnown = this.#tabs.size > 0 && !this.#tabs.get(number)?.ended;
     if (tabs.current && !isKnown) this.#tabs.set(number, tabs.current);
-    numbered.set(tabs, this.#tabs);
   }
 
   /** Throws if the step cannot be done. */
@@ -70,22 +71,23 @@ export class Replay {
       remarks.fallbacks.length = 0;
       const [command, input] = await this.#commandFor(step, remarks);
       try {
-        remarks.said.push(...saidBy(await this.#run(command, input)));
+        remarks.said.push(...saidBy(await this.#run(command, input), this.#stage.spell));
         break;
       } catch (error) {
         // The page drew the element anew between the search and the step.
         if (!hasCode(error, "stale") || error.inputSent || tries === MAX_TRIES) throw error;
       }
     }
-    if (tabs.current && !this.#tabs.has(step.tab ?? 1)) this.#tabs.set(step.tab ?? 1, tabs.current);
+    // In a browser that Tiller did not launch, `open` leaves the tab that was on screen for one of its own.
+    if (tabs.current && (step.do === "open" || !this.#tabs.has(step.tab ?? 1)))
+      this.#tabs.set(step.tab ?? 1, tabs.current);
   }
 
   async check({ expect }: Step): Promise<void> {
-    if (expect) await this.#onPage((turn) => checkOutcome(turn, expect));
+    if (expect) await this.#stage.takeTurn((turn) => checkOutcome(turn, expect));
   }
 
   async #run(command: string, input: object): Promise<Answer> {
-    await this.#yieldToPerson();
     const answer = await this.#stage.step(command, { quiet: true, timeout: this.#stage.operation.timeout, ...input });
     if (answer.ok) return answer;
     throw new TillerError(answer.error);
@@ -101,7 +103,8 @@ export class Replay {
       const locator = step[key];
       if (typeof locator !== "object") continue;
       const search = { isHarmless: step.do === "scroll", mustHaveFocus: key === "focus" };
-      const find = (mayReveal: boolean) => this.#onPage((turn) => resolve(turn, locator, { ...search, mayReveal }));
+      const find = (mayReveal: boolean) =>
+        this.#stage.takeTurn((turn) => resolve(turn, locator, { ...search, mayReveal }));
       let found = await find(key === "target");
       if (found.isReveal) {
         await this.#run("hover", { target: found.ref });
@@ -139,27 +142,14 @@ export class Replay {
       await unlessAborted(signal, within(RECHECK_MS, new Promise(() => {})));
     return look();
   }
-
-  async #onPage<Value>(work: (turn: Turn) => Promise<Value>): Promise<Value> {
-    await this.#yieldToPerson();
-    const tab = this.#stage.tabs.requireCurrent();
-    return takingTimedTurn(tab, this.#stage.operation, (turn) => {
-      tab.services.gate()?.requireTab(tab);
-      return work(turn);
-    });
-  }
-
-  #yieldToPerson(): Promise<void> {
-    const { tabs, operation, progress } = this.#stage;
-    const remedy = { goal: "Resume it when they have" };
-    return untilHandedBack(tabs, { signal: operation.signal, timeout: operation.timeout, progress, remedy });
-  }
 }
 
-function saidBy({ data, text }: Answer): string[] {
+function saidBy({ data, text }: Answer, spell: Spell): string[] {
   if (typeof data !== "object" || data === null || !("happenings" in data)) return text ? [text] : [];
   // Dialogs and new tabs are the business of the steps that follow.
-  const { warnings } = data as Report;
-  const lines = text.split("\n").filter((line) => /^(downloaded |! (download|[A-Z]+ ))/.test(line));
-  return [...warnings.map((warning) => `! ${warning}`), ...lines];
+  const { warnings, happenings } = data as Report;
+  const told = happenings.filter(
+    (one) => one.kind === "failed-request" || (one.kind === "download" && one.state !== "running"),
+  );
+  return [...warnings.map((warning) => `! ${warning}`), ...told.map((one) => describeHappening(one, spell))];
 }

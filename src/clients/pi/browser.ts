@@ -9,7 +9,7 @@ import type { Approval, ApprovalRequest } from "../../contract/socket/messages.t
 import { Client } from "../client.ts";
 import { piSession } from "../route.ts";
 import { questionOf } from "../tools/approval.ts";
-import { GUIDE, type Input, makeTools, type Tool } from "../tools/definitions.ts";
+import { GUIDE, makeTools, type Tool } from "../tools/definitions.ts";
 import { type Content, contentOf, type Reply, runTool } from "../tools/run.ts";
 import { toolSettings } from "../tools/settings.ts";
 import type { Context, Details, Execute, Pi } from "./host.ts";
@@ -27,8 +27,6 @@ const MAX_LINES = 1900;
 const MAX_DATA_LENGTH = 20_000;
 /** In the Bun binary, execPath is Pi itself. */
 const NODE = process.versions.bun ? "node" : undefined;
-const HEADING = /^(t\d+) ".*" \S+.*\n(?![-+!~…] |\[\d+\] |t\d+ "|focus: |new tab |download|no change)./gm;
-const PAGE_COMMANDS = new Set(["open", "snapshot", "tab", "tab new"]);
 
 export class PiBrowser {
   readonly client: Client;
@@ -65,16 +63,13 @@ export class PiBrowser {
     this.#hasForgottenPage = true;
   }
 
-  /** The page, if the model has lost it and `content` does not show it. */
+  /** Gives the page, if the model has lost it and `content` does not hold it. */
   async reminder(content: Content[], signal?: AbortSignal): Promise<string | undefined> {
     if (!this.#hasForgottenPage || !this.client.hasSession) return undefined;
-    if (content.some((part) => part.type === "text" && tabShownIn(part.text))) {
-      this.#hasForgottenPage = false;
-      return undefined;
-    }
     const { ok, notices, text } = await this.client.call("snapshot", {}, { signal, wanted: { text: true } });
     this.#hasForgottenPage = !ok;
-    return [...notices, ...(ok ? ["The page now, since earlier views of it are gone:", text] : [])].join("\n");
+    const isMissing = ok && !content.some((part) => part.type === "text" && part.text.includes(text));
+    return [...notices, ...(isMissing ? ["The page now, since earlier views of it are gone:", text] : [])].join("\n");
   }
 
   async #register(): Promise<string> {
@@ -105,7 +100,12 @@ export class PiBrowser {
       const running = runTool(this.client, tool, args, {
         signal,
         // A page's data is its text again, only larger.
-        wanted: { text: true, images: true, data: tool.name !== "browser_snapshot" && tool.name !== "browser_open" },
+        wanted: {
+          text: true,
+          images: true,
+          page: true,
+          data: tool.name !== "browser_snapshot" && tool.name !== "browser_open",
+        },
         onProgress: (text) => onUpdate?.({ content: [{ type: "text", text }], details: {} }),
         onApprove: hasUI ? onApprove : undefined,
       });
@@ -114,10 +114,9 @@ export class PiBrowser {
         throw signal.aborted ? cancelled() : error;
       });
       const details = detailsOf(reply);
-      const reminder =
-        isAction(reply) || (details.shows && !details.isPart && reply.images.length === 0)
-          ? await this.reminder(contentOf(reply), signal)
-          : "";
+      const { page } = reply.answer;
+      if (page && !page.isPart) this.#hasForgottenPage = false;
+      const reminder = isAction(reply) ? await this.reminder([], signal) : "";
       const body = await this.#withinLimits([reply.body, reminder].filter(Boolean).join("\n"));
       return { content: contentOf({ ...reply, body }), details, isError: !reply.answer.ok };
     };
@@ -134,25 +133,15 @@ export class PiBrowser {
   }
 }
 
-/** A heading with a page under it, rather than alone, over a change report or in a list of tabs. */
-function tabShownIn(text: string): string | undefined {
-  return [...text.matchAll(HEADING)].at(-1)?.[1];
-}
-
 function isAction({ invocation }: Reply): boolean {
   return ["act", "navigate"].includes(entryOf(invocation?.command)?.family ?? "");
 }
 
-function detailsOf({ invocation, answer, body, images }: Reply): Details {
-  const { command, input = {} } = invocation ?? {};
+function detailsOf({ invocation, answer, images }: Reply): Details {
+  const command = invocation?.command;
   const data = (JSON.stringify(answer.data)?.length ?? 0) <= MAX_DATA_LENGTH ? answer.data : undefined;
   if (!answer.ok) return { command, data, error: answer.error };
   if (images.length > 0) return { command, data, shows: "picture" };
-  // What a step read or computed is not superseded by a later look at the page.
-  const commands = command === "batch" ? (input.steps as Input[]).map((step) => step.do) : [command];
-  const onlyShowsPage = commands.every(
-    (name) => PAGE_COMMANDS.has(name as string) || (entryOf(name)?.input.properties?.until && name !== "eval"),
-  );
-  const isPart = command === "snapshot" && Boolean(input.target || input.page || input.interactive);
-  return { command, data, shows: onlyShowsPage ? tabShownIn(body) : undefined, isPart: isPart || undefined };
+  const { tab, isPart, rest } = answer.page ?? {};
+  return { command, data, shows: rest && tab, isPart, rest };
 }

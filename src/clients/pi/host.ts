@@ -20,6 +20,8 @@ export interface Details {
   shows?: string;
   /** It shows only a part, and so supersedes nothing. */
   isPart?: boolean;
+  /** What is kept of the result once it is superseded. */
+  rest?: string;
 }
 
 export interface ToolResult {

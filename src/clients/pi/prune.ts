@@ -7,8 +7,6 @@ const BATCH_TOKENS = 20_000;
 const PICTURE_TOKENS = 1200;
 /** Two pictures are often a before and an after. */
 const KEPT_PICTURES = 2;
-/** What happened, as opposed to what the page held: its heading, warnings, downloads and new tabs. */
-const EVENT_LINE = /^(t\d+ "|! |\[\d+\] |download|new tab)/;
 
 /** Edits in place, since Pi takes new message objects for a new conversation. Returns whether it did. */
 export function prune(messages: Message[]): boolean {
@@ -36,5 +34,5 @@ export function prune(messages: Message[]): boolean {
 function remainsOf({ content, details }: Message): string {
   const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
   if (details?.shows === "picture") return `${text}\n(older picture removed)`;
-  return [...text.split("\n").filter((line) => EVENT_LINE.test(line)), "(older snapshot removed)"].join("\n");
+  return `${details?.rest ?? ""}\n(older snapshot removed)`;
 }

@@ -26,7 +26,7 @@ export const clipboard = [
     summary: "Give the text on the browser's clipboard.",
     input: z.strictObject({}),
     examples: ["clipboard read"],
-    opensTab: true,
+    uses: "own tab",
     skipsFirstLook: true,
     readOnly: true,
     printsValue: true,
@@ -41,7 +41,7 @@ export const clipboard = [
     positionals: ["text"],
     stdin: "text",
     examples: ["clipboard write 'hello world'"],
-    opensTab: true,
+    uses: "own tab",
     skipsFirstLook: true,
     needs: need("write to the clipboard"),
     async run({ text }, context) {

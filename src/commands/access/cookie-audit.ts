@@ -62,7 +62,13 @@ function findingsFor({ name, secure, httpOnly, sameSite, expires }: Omit<Cookie,
 
 async function cookiesOfPage(context: PageContext): Promise<Cookie[]> {
   const { url, journal } = context.turn.tab;
-  const urls = [url, ...journal.network.since(journal.page).entries.map(({ value }) => value.url)];
+  const urls = [
+    url,
+    ...journal
+      .visibleTo(context.access)
+      .network.since(journal.page)
+      .entries.map(({ value }) => value.url),
+  ];
   const hosts = [...new Set(urls.flatMap((one) => URL.parse(one)?.hostname || []))];
   const [own = ""] = hosts;
   return (await cookiesFor(context)).filter(

@@ -11,7 +11,7 @@ import { cookiesOfSite, goesTo, siteDataOf, toWebUrl } from "./shared.ts";
 
 const SiteUrl = z.string().min(1).optional().describe("The site; by default that of the current page.");
 const Which = { name: z.string().optional(), url: SiteUrl, all: flag("Of every site.") };
-const onAnyPage = { opensTab: true, skipsFirstLook: true };
+const onAnyPage = { uses: "own tab" as const, skipsFirstLook: true };
 const UNITS: [name: string, seconds: number][] = [
   ["day", 86_400],
   ["hour", 3600],

@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { type Remedy, TillerError } from "../../base/errors.ts";
+import { type Remedy, refusal, TillerError } from "../../base/errors.ts";
 import { count, quote } from "../../base/text.ts";
 import { Approvals } from "../../policy/approvals.ts";
 import { changeGrants, describeGrant, type Grant, grantOf, readGrants, TIERS, widens } from "../../policy/grants.ts";
 import { ANY_HOST, parseHost } from "../../policy/hosts.ts";
-import { refusal } from "../../policy/permissions.ts";
 import { type LocalContext, localCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { audited } from "./shared.ts";

@@ -10,7 +10,7 @@ import { cookiesFor, toOrigin, toWebUrl } from "./shared.ts";
 const MAX_BODY_MIB = 10;
 const TEXT_TYPE = /^$|^text\/|json|xml|javascript|urlencoded|yaml/i;
 const SHOWN_HEADERS = ["content-type", "location", "www-authenticate", "retry-after"];
-const common = { opensTab: true, skipsFirstLook: true };
+const common = { uses: "own tab" as const, skipsFirstLook: true };
 
 const Request = z.strictObject({
   url: z.string().min(1),

@@ -17,7 +17,7 @@ export function toWebUrl(given: string, cwd: string): string {
 
 export const toOrigin = (given: string, cwd: string): string => new URL(toWebUrl(given, cwd)).origin;
 
-export const siteDataOf = ({ turn }: PageContext): SiteData => supported(turn.tab.page.siteData, "cookies");
+export const siteDataOf = ({ turn }: PageContext): SiteData => supported(turn.page.siteData, "cookies");
 
 /** Those that would be sent to the addresses, or all. */
 export async function cookiesFor(context: PageContext, urls?: string[]): Promise<Cookie[]> {

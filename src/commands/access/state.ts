@@ -23,7 +23,7 @@ import { doesNotFit } from "./storage.ts";
 const MAX_FILE_MIB = 100;
 const PULSE_MS = 200;
 const Origin = z.string().min(1).optional().describe("Only this site; by default all.");
-const common = { opensTab: true, skipsFirstLook: true, limit: 60_000 };
+const common = { uses: "own tab" as const, skipsFirstLook: true, limit: 60_000 };
 
 const StateFile = z.object({
   cookies: z.array(

@@ -1,34 +1,39 @@
 import { type ErrorData, TillerError } from "../../base/errors.ts";
 import { readSessionRecord } from "../../base/session-record.ts";
-import type { Control, SessionState } from "../../contract/socket/control.ts";
+import type { Controls, SessionStatus } from "../../contract/socket/control.ts";
 import type { Answer, ApprovalRequest } from "../../contract/socket/messages.ts";
 import type { Target } from "../../settings/call.ts";
 import type { LocalContext } from "../define.ts";
 import { runningDaemons } from "../sessions.ts";
 
-export type Controlled = SessionState & { notices: string[] };
+export type Controlled = SessionStatus & { notices: string[] };
 
-export async function control({ daemons }: LocalContext, target: Target, request: Control): Promise<Controlled> {
-  const answer = await daemons.send(target, { command: "control", input: {}, control: request });
+export async function control<Name extends keyof Controls>(
+  { daemons }: LocalContext,
+  target: Target,
+  command: Name,
+  input: Controls[Name],
+): Promise<Controlled> {
+  const answer = await daemons.send(target, { command, input });
   if (!answer.ok) throw new TillerError(answer.error);
-  return { ...(answer.data as SessionState), notices: answer.notices };
+  return { ...(answer.data as SessionStatus), notices: answer.notices };
 }
 
 /** Starts nothing. */
 export async function stateIfRunning(context: LocalContext, target: Target): Promise<Controlled | undefined> {
   if (!(await runningDaemons(context.home)).includes(target.daemon)) return undefined;
-  return control(context, target, { do: "describe" });
+  return control(context, target, "session describe", {});
 }
 
 /** Joins first, so that a session which cannot move stays as it was. Gives its state after, and before if it has left a browser. */
 export async function move(
   context: LocalContext,
   daemon: string,
-  join: Omit<Control & { do: "join" }, "do">,
+  join: Controls["session join"],
 ): Promise<{ now: Controlled; before?: Controlled }> {
   const from = readSessionRecord(context.home, context.caller.session)?.daemon;
   const before = from && from !== daemon ? await stateIfRunning(context, { daemon: from }) : undefined;
-  const now = await control(context, { daemon }, { do: "join", ...join });
+  const now = await control(context, { daemon }, "session join", join);
   context.daemons.follow();
   if (from && before) await context.daemons.send({ daemon: from }, { command: "close", input: {} });
   return { now, before };
@@ -43,13 +48,13 @@ export interface Moved {
   error?: ErrorData;
 }
 
-export function moved({ name, mode, profile }: SessionState, lines: (string | false | undefined)[]): Moved {
+export function moved({ name, mode, profile }: SessionStatus, lines: (string | false | undefined)[]): Moved {
   return { session: name, mode, profile, text: lines.filter(Boolean).join("\n") };
 }
 
 export const linesOf = ({ notices, text }: Answer): string[] => [...notices, text];
 
-export const whereIs = ({ mode, profile, browser }: SessionState): string =>
+export const whereIs = ({ mode, profile, browser }: SessionStatus): string =>
   `mode ${mode}${profile ? `, profile ${profile}` : ""}, in ${browser}`;
 
 export async function requirePerson({ approve }: LocalContext, request: ApprovalRequest, what: string): Promise<void> {

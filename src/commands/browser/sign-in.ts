@@ -17,11 +17,10 @@ export const setup = localCommand({
   async run({ url = "about:blank" }, context) {
     const current = await context.daemons.current();
     const daemon = profileOfDaemon(current) ? current : context.daemons.forMode("persistent");
-    const state = await control(
-      context,
-      { daemon },
-      { do: "hand over", plain: true, url: toUrl(url, context.caller.cwd) },
-    );
+    const state = await control(context, { daemon }, "session hand over", {
+      plain: true,
+      url: toUrl(url, context.caller.cwd),
+    });
     return moved(state, [
       ...state.notices,
       `the window was closed; any sign-in made there is in the profile ${state.profile}`,
@@ -47,7 +46,7 @@ export const reauth = localCommand({
         command: "setup",
         input: { url: "URL" },
       });
-    const state = await control(context, { daemon }, { do: "hand over", plain, once: !again });
+    const state = await control(context, { daemon }, "session hand over", { plain, once: !again });
     // Opened anew, because only that tells whether the wall has gone.
     const page = before.destination ? await context.step("open", { url: before.destination }) : undefined;
     const lines = ["the window was closed", ...state.notices, ...(page ? linesOf(page) : [])];

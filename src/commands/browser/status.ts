@@ -3,7 +3,7 @@ import { TillerError } from "../../base/errors.ts";
 import { modeOfDaemon, profileOfDaemon, readSessionRecord } from "../../base/session-record.ts";
 import { count } from "../../base/text.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
-import { endpointKindOfDaemon, type SessionState } from "../../contract/socket/control.ts";
+import { endpointKindOfDaemon, type SessionStatus } from "../../contract/socket/control.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { type LocalContext, localCommand } from "../define.ts";
 import { openSessions } from "../sessions.ts";
@@ -29,7 +29,7 @@ function describe(state: Shown): string[] {
   ];
 }
 
-function nextStep({ wall, tabs, otherTabs }: Omit<SessionState, "destination">, spell: Spell): string {
+function nextStep({ wall, tabs, otherTabs }: Omit<SessionStatus, "destination">, spell: Spell): string {
   if (wall) return `! ${wall}`;
   if (tabs.some(({ current }) => current))
     return `Next: ${spell("snapshot")} shows the page, and ${spell("close")} ends the session.`;
@@ -91,7 +91,8 @@ export const sessionsShow = localCommand({
   positionals: ["name"],
   examples: ["sessions show", "sessions show checkout"],
   readOnly: true,
-  run: async ({ name }, context) => shown(await control(context, await targetOf(name, context), { do: "describe" })),
+  run: async ({ name }, context) =>
+    shown(await control(context, await targetOf(name, context), "session describe", {})),
   render: (state) => describe(state).join("\n"),
 });
 
@@ -102,7 +103,7 @@ export const sessionsRename = localCommand({
   positionals: ["from", "to"],
   examples: ["sessions rename default checkout"],
   async run({ from, to }, context) {
-    await control(context, await targetOf(from, context), { do: "rename", to });
+    await control(context, await targetOf(from, context), "session rename", { to });
     return { from, to };
   },
   render: ({ from, to }) => `renamed ${from} to ${to}; from now on give that as the session`,

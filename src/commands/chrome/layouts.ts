@@ -101,6 +101,7 @@ export const layouts = [
     input: z.strictObject({ name: Name }),
     positionals: ["name"],
     examples: ["windows save morning"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ name }, context) {
       const all = (await personalBrowserOf(context).windows()).map(({ id: _, tabs, ...place }) => ({
@@ -123,6 +124,7 @@ export const layouts = [
     input: z.strictObject({ name: Name }),
     positionals: ["name"],
     examples: ["windows restore morning"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ name }, context) {
       const personal = personalBrowserOf(context);

@@ -23,11 +23,13 @@ export interface ShownWindow extends Bounds {
 
 /** The session's id for each tab that the caller may see, by the browser's number for it. */
 function visibleTabs(context: SessionContext): Map<number | undefined, string> {
-  const { tabs, permissions, maySee } = context;
+  const { tabs, permissions, access } = context;
   const personal = personalBrowserOf(context);
   return new Map([
     ...tabs.others.filter((other) => permissions.allowsTab(other)).map(({ key, id }) => [Number(key), id] as const),
-    ...tabs.all.filter(maySee).map(({ driver, id }) => [personal.numberOf(driver), id] as const),
+    ...tabs.all
+      .filter((tab) => access.allowsTab(tab))
+      .map(({ driver, id }) => [personal.numberOf(driver), id] as const),
   ]);
 }
 

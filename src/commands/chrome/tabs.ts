@@ -28,6 +28,7 @@ export const arranging = [
     }),
     positionals: ["id"],
     examples: ["tab move t3 --position 1", "tab move t3 --window w12"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ id, position, window }, context) {
       const tab = numberOf(id, context);
@@ -50,6 +51,7 @@ export const arranging = [
     }),
     positionals: ["name", "ids"],
     examples: ["tab group Research t2 t3 --color green"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ ids, ...group }, context) {
       await personalBrowserOf(context).groupTabs(
@@ -66,6 +68,7 @@ export const arranging = [
     input: z.strictObject({ ids: TabIds }),
     positionals: ["ids"],
     examples: ["tab ungroup t2 t3"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ ids }, context) {
       await personalBrowserOf(context).groupTabs(

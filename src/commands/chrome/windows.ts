@@ -14,6 +14,7 @@ export const windows = [
     input: z.strictObject({}),
     examples: ["windows"],
     readOnly: true,
+    uses: "tab list",
     needs: inAnyTab("read"),
     run: (_, context) => shownWindows(context),
     render: renderWindows,
@@ -31,6 +32,7 @@ export const windows = [
     }),
     positionals: ["window"],
     examples: ["windows place w12 --left 0 --top 0 --width 900 --height 700", "windows place w12 --state maximized"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ window, ...place }, context) {
       if (Object.values(place).every((value) => value === undefined))
@@ -54,6 +56,7 @@ export const windows = [
     input: z.strictObject({ how: z.enum(["columns", "rows", "grid"]) }),
     positionals: ["how"],
     examples: ["windows arrange columns"],
+    uses: "tab list",
     needs: inAnyTab("act"),
     async run({ how }, context) {
       const personal = personalBrowserOf(context);

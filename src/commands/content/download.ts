@@ -15,8 +15,7 @@ import { parseTarget } from "../../tab/see/target.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";
 import { toUrl } from "../address.ts";
-import { type SessionContext, sessionCommand } from "../define.ts";
-import { onCurrentTab } from "./current-tab.ts";
+import { onCurrentTab, type SessionContext, sessionCommand } from "../define.ts";
 import { isAddress } from "./target-or-url.ts";
 
 /** A server may take a while to make the file that a click asks for. */
@@ -45,6 +44,7 @@ export const download = sessionCommand({
   positionals: ["target", "path"],
   examples: ["download @e8", "download example.com/report.pdf reports/"],
   limit: 3_600_000,
+  uses: ({ target }) => (isAddress(target) && !/^blob:/i.test(target) ? "own tab" : "current tab"),
   needs: ({ target }, { cwd }) => ({
     tier: "act",
     url: isAddress(target) && !/^blob:/i.test(target) ? toUrl(target, cwd) : undefined,
@@ -106,7 +106,7 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
   const label = turn.label(handle);
   const [tabsBefore, urlBefore] = [tabs.all, tab.url];
   const newTabs = (): Tab[] => tabs.all.filter((one) => !tabsBefore.includes(one) && !temporaryTabOf(one.driver));
-  const trap = new DownloadTrap().watch(tab);
+  const trap = new DownloadTrap(turn.access).watch(tab);
   // A link with a target starts its download in the tab that it opens.
   const stopAdopting = tab.events.on("changed", () => {
     for (const popup of newTabs()) trap.watch(popup);

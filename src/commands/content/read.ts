@@ -5,9 +5,8 @@ import { readAddress, readTab, type Source } from "../../reading/sources.ts";
 import { locate } from "../../tab/see/locate.ts";
 import { parseTarget } from "../../tab/see/target.ts";
 import { toUrl } from "../address.ts";
-import { sessionCommand } from "../define.ts";
+import { onCurrentTab, sessionCommand } from "../define.ts";
 import { flag, PageNumber } from "../inputs.ts";
-import { onCurrentTab } from "./current-tab.ts";
 import { MAX_URLS, type Reading, renderReading, renderUrlReading, type UrlReading } from "./readings.ts";
 import { isAddress } from "./target-or-url.ts";
 
@@ -33,6 +32,7 @@ export const read = sessionCommand({
   examples: ["read", "read --find 'rate limit'", "read @e12 --links", "read example.com/a example.com/b.pdf"],
   readOnly: true,
   limit: 60_000,
+  uses: (input) => (addressesIn(input, ".").length > 0 ? "own tab" : "current tab"),
   needs(input, { cwd }) {
     const urls = addressesIn(input, cwd);
     return urls.length > 0 ? { tier: "act", urls } : { tier: "read" };

@@ -2,10 +2,12 @@ import { extname } from "node:path";
 import * as z from "zod";
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
 import { maskMhtml } from "../../artifacts/mhtml.ts";
-import { usageError } from "../../base/errors.ts";
+import { refusal, usageError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { CONTENT } from "../../contract/page/modules/content.ts";
 import { supported } from "../../drivers/driver.ts";
+import { plainText } from "../../tab/see/lines.ts";
+import type { Tab } from "../../tab/tab.ts";
 import { type PageContext, pageCommand, toRead } from "../define.ts";
 
 const EXTENSIONS = { html: /^\.x?html?$/i, mhtml: /^\.mht(ml)?$/i, pdf: /^\.pdf$/i };
@@ -37,6 +39,15 @@ export const save = pageCommand({
 
 async function exported(format: keyof typeof EXTENSIONS, { turn, mask }: PageContext): Promise<string | Uint8Array> {
   if (format === "html") return mask(await turn.wait((await turn.mainFrame()).document.module(CONTENT).html()));
-  const exporter = supported(turn.tab.page.exporter, `saving as ${format}`);
+  if (format === "pdf") requireNoSecretShown(turn.tab);
+  const exporter = supported(turn.page.exporter, `saving as ${format}`);
   return format === "pdf" ? turn.wait(exporter.pdf()) : maskMhtml(await turn.wait(exporter.mhtml()), mask);
+}
+
+/** The text of a PDF can be read back, and cannot be masked. */
+function requireNoSecretShown({ view, services }: Tab): void {
+  const shown = [view.main?.latest?.title, ...view.lines.map(({ line }) => plainText(line))].join("\n");
+  if (services.secrets.maskTyped(shown) === shown) return;
+  const remedy = { goal: "Save it in a format that can be masked", command: "save", input: { format: "mhtml" } };
+  throw refusal("The page shows a password or another secret, which a PDF would keep.", remedy);
 }

@@ -5,7 +5,7 @@ import { type ErrorData, TillerError, usageError } from "../../base/errors.ts";
 import { artifactFolder, shortHash } from "../../base/paths.ts";
 import { quote } from "../../base/text.ts";
 import { first } from "../../debug/budget.ts";
-import { applyEmulation, emulationOf } from "../../debug/conditions/emulation.ts";
+import { applyEmulation } from "../../debug/conditions/emulation.ts";
 import { baselineNames, type Resolve, readPicture, readRecord, saveBaseline } from "../../debug/looks/baselines.ts";
 import { type Comparison, compareShots, showComparison, showPercent } from "../../debug/looks/compare.ts";
 import { decode, type Shot, takeShot } from "../../debug/looks/shot.ts";
@@ -168,7 +168,7 @@ export const diff = sessionCommand({
   async run({ before, after, full = false, mask, threshold, all }, { tabs, operation, caller, home }) {
     if (mask.some((target) => target.startsWith("@")))
       throw usageError("A ref means nothing on another page.", { goal: "Mask by CSS" });
-    const emulation = tabs.current?.page.inspector && emulationOf(tabs.current);
+    const emulation = tabs.current?.driver.inspector && tabs.current.emulation;
     async function visit(turn: Turn, url: string): Promise<{ shot: Shot; lines: string[] }> {
       const { error } = await observe(turn, { quiet: true }, () => navigate(turn, toUrl(url, caller.cwd)));
       if (error) throw new TillerError({ ...error, inputSent: false });

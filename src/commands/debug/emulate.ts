@@ -1,15 +1,9 @@
 import * as z from "zod";
 import { usageError } from "../../base/errors.ts";
 import { findDevice } from "../../debug/conditions/devices.ts";
-import {
-  applyEmulation,
-  comeToRest,
-  describeEmulation,
-  type EmulationState,
-  emulationOf,
-  NETWORKS,
-} from "../../debug/conditions/emulation.ts";
+import { applyEmulation, comeToRest, describeEmulation, NETWORKS } from "../../debug/conditions/emulation.ts";
 import { Difference } from "../../tab/see/changes.ts";
+import type { EmulationState } from "../../tab/tab.ts";
 import { type PageContext, pageCommand, toAct } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { splitCommas } from "./shared.ts";
@@ -66,7 +60,7 @@ export const emulate = pageCommand({
     "emulate --viewport 1024x768 --color-scheme dark",
     "emulate --network slow-4g --cpu 4",
   ],
-  opensTab: true,
+  uses: "own tab",
   needs({ permissions = [], geolocation }) {
     // Without a made-up place, the page would learn the real one.
     const asked = splitCommas(permissions).filter(
@@ -77,7 +71,7 @@ export const emulate = pageCommand({
       ? { tier: "full", purpose: `let this tab's pages use ${known.join(", ")}`, everySite: true }
       : { tier: "act" };
   },
-  run: (input, context) => change(context, emulationWith(emulationOf(context.turn.tab), input)),
+  run: (input, context) => change(context, emulationWith(context.turn.tab.emulation, input)),
   render: ({ emulating, changes, needsReload }, spell) =>
     [
       `emulating ${emulating.join(", ") || "nothing"}`,
@@ -98,7 +92,7 @@ export const emulateReset = pageCommand({
 
 async function change({ turn, quiet }: PageContext, emulation: EmulationState): Promise<Emulated> {
   const { tab } = turn;
-  const before = emulationOf(tab);
+  const before = tab.emulation;
   await applyEmulation(turn, emulation);
   const emulating = describeEmulation(emulation);
   if (tab.url === "about:blank") return { emulating, changes: [], needsReload: false };

@@ -7,7 +7,6 @@ import { maskedJson } from "../../debug/quality/mask-json.ts";
 import { inTemporaryPage } from "../../debug/quality/temporary-page.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { type PageDriver, supported } from "../../drivers/driver.ts";
-import { takingTurn } from "../../tab/queue.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { toUrl } from "../address.ts";
@@ -27,10 +26,9 @@ interface ClassLine extends Tally {
   heldBy?: string;
 }
 
-type Earlier = Pick<Heap, "classes" | "bytes" | "lastId"> & { page: number };
+const LIMIT_MS = 120_000;
 
-/** Each tab's latest snapshot, without its objects. */
-const latest = new WeakMap<Tab, Earlier>();
+type Earlier = Pick<Heap, "classes" | "bytes" | "lastId">;
 
 export const heap = sessionCommand({
   name: "heap",
@@ -42,13 +40,13 @@ export const heap = sessionCommand({
   }),
   positionals: ["url"],
   examples: ["heap", "heap --growth", "heap localhost:3000"],
-  limit: 120_000,
+  limit: LIMIT_MS,
   needs: ({ url }, { cwd }) => ({ tier: "act", url: url && toUrl(url, cwd) }),
   async run({ url, growth, path: given }, context) {
-    const { tabs, operation, settings, mask } = context;
+    const { tabs, operation, settings, state, mask } = context;
     const claim = await planOutput(context, given, "heap", "heapsnapshot");
     const tab = url === undefined ? tabs.requireCurrent() : undefined;
-    const before = growth && tab ? latest.get(tab) : undefined;
+    const before = growth && tab ? state.of(tab).heap : undefined;
     if (growth && (!before || before.page !== tab?.journal.page)) {
       throw usageError("There is no earlier snapshot of this page to compare with.", {
         goal: "Take one, use the page, and ask again",
@@ -56,7 +54,7 @@ export const heap = sessionCommand({
       });
     }
     const json = await (tab
-      ? takingTurn(tab, operation, snapshotOfTab)
+      ? context.takeTurn(snapshotOfTab, LIMIT_MS)
       : inTemporaryPage(settings, urlForOwnBrowser(url ?? "", context), operation.signal, snapshotOf));
     const path = await claim();
     const file = JSON.parse(json) as HeapFile;
@@ -64,7 +62,7 @@ export const heap = sessionCommand({
     await writeOutput(path, `${json.slice(0, json.indexOf('"strings":'))}"strings":${maskedJson(file.strings, mask)}}`);
     const now = new Heap(file);
     const { bytes } = now;
-    if (tab) latest.set(tab, { classes: now.classes, bytes, lastId: now.lastId, page: tab.journal.page });
+    if (tab) state.of(tab).heap = { classes: now.classes, bytes, lastId: now.lastId, page: tab.journal.page };
     if (tab && before) return { path, bytes, grewBy: bytes - before.bytes, classes: await growthOf(tab, now, before) };
     const classes: ClassLine[] = [...now.classes].map(([name, { count, bytes }]) => ({ name, count, bytes }));
     return { path, bytes, classes: classes.sort((a, b) => b.bytes - a.bytes).slice(0, SHOWN_CLASSES) };
@@ -84,8 +82,8 @@ export const heap = sessionCommand({
 });
 
 function snapshotOfTab(turn: Turn): Promise<string> {
-  turn.bounds.requireAll(turn.tab.censor.foreignFrames());
-  return turn.wait(snapshotOf(turn.tab.page));
+  turn.access.requireAll(turn.tab.journal.frameOrigins());
+  return turn.wait(snapshotOf(turn.page));
 }
 
 async function snapshotOf({ inspector }: PageDriver): Promise<string> {

@@ -10,7 +10,6 @@ import { checkLayout, hasFaults, showLayout } from "../../debug/looks/layout.ts"
 import type { DocumentDriver } from "../../drivers/driver.ts";
 import { redactUrl } from "../../policy/redact.ts";
 import { showUrl } from "../../tab/happenings.ts";
-import { takingTurn } from "../../tab/queue.ts";
 import type { Frame } from "../../tab/see/frame.ts";
 import { asShown } from "../../tab/see/locate.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";
@@ -62,9 +61,9 @@ export const triage = sessionCommand({
   readOnly: true,
   showsFaults: true,
   needs: toRead,
-  async run({ all }, { tabs, operation }) {
+  async run({ all }, { tabs, access, takeTurn }) {
     const tab = tabs.requireCurrent();
-    const { console, network, page } = tab.journal;
+    const { console, network, page } = tab.journal.visibleTo(access);
     const [logged, requested] = [console.since(page), network.since(page)];
     const requests = requested.entries.filter(({ value }) => isFault(value));
     // The browser also logs a CORS failure, at length; its request says the same.
@@ -72,10 +71,9 @@ export const triage = sessionCommand({
       text.includes("by CORS policy") && requests.some(({ value }) => text.includes(value.url));
     const errors = fold(logged.entries.filter(({ value }) => value.level === "error" && !isEcho(value.text)));
     // The logs are of most use when the page cannot answer, so that must not lose them.
-    const checking = takingTurn(tab, operation, (turn) =>
-      turn.waitTill(operation.deadline, checkLayout(turn, all)),
-    ).catch((error: unknown) =>
-      hasCode(error, "dialog", "browser-lost", "timeout", "too-large") ? undefined : Promise.reject(error),
+    const checking = takeTurn((turn) => turn.waitTill(turn.operation.deadline, checkLayout(turn, all))).catch(
+      (error: unknown) =>
+        hasCode(error, "dialog", "browser-lost", "timeout", "too-large") ? undefined : Promise.reject(error),
     );
     const [messages, layout] = await Promise.all([mapMessages(tab, errors), checking]);
     const dropped = logged.dropped + requested.dropped;
@@ -138,7 +136,7 @@ async function frameTree(
 ): Promise<FrameLine[]> {
   const asking = async () => {
     const document = await pending;
-    const place = document && (await turn.bounds.hiddenPlace(document));
+    const place = document && (await turn.access.hiddenPlace(document));
     if (place) return { place };
     return document && { document, ...(await document.module(layoutModule).frames()) };
   };

@@ -21,9 +21,9 @@ export const consoleLog = sessionCommand({
   readOnly: true,
   showsFaults: true,
   needs: toRead,
-  async run({ errors, earlier, all }, { tabs }) {
+  async run({ errors, earlier, all }, { tabs, access }) {
     const tab = tabs.requireCurrent();
-    const { entries, dropped } = tab.journal.console.since(earlier ? 0 : tab.journal.page);
+    const { entries, dropped } = tab.journal.visibleTo(access).console.since(earlier ? 0 : tab.journal.page);
     const wanted = fold(entries.filter(({ value }) => !errors || value.level === "error"));
     return { url: tab.url, messages: await mapMessages(tab, wanted), dropped, all };
   },
@@ -45,10 +45,10 @@ export const events = sessionCommand({
   readOnly: true,
   showsFaults: true,
   needs: toRead,
-  async run({ since, earlier, all = false }, { tabs }) {
+  async run({ since, earlier, all = false }, { tabs, access }) {
     const tab = tabs.requireCurrent();
-    const { journal } = tab;
-    const { lastId } = journal;
+    const journal = tab.journal.visibleTo(access);
+    const { lastId } = tab.journal;
     if (since !== undefined && since > lastId) {
       const message = `The last event in ${tab.id} is ${lastId}; each tab has its own numbers.`;
       throw usageError(message, { goal: "See them", command: "events" });
@@ -57,7 +57,7 @@ export const events = sessionCommand({
     const hasGap = [journal.console, journal.network, journal.streams].some(
       (ring) => ring.since(firstPage).dropped > 0 && (ring.entries[0]?.id ?? 0) > (since ?? 0) + 1,
     );
-    const found = await eventsOf(tab, firstPage, since ?? 0, all);
+    const found = await eventsOf(tab, journal, firstPage, since ?? 0, all);
     const shown = found.slice(
       0,
       all ? undefined : linesWithin(found, BUDGET_TOKENS, ({ text }) => estimateTokens(text) + 3),

@@ -68,7 +68,7 @@ export const network = sessionCommand({
   needs: toRead,
   async run({ id, failed, filter, earlier, all }, context): Promise<Listing | Details> {
     if (id !== undefined) return { ...(await detailsOf(id, context)), all };
-    const { journal } = context.tabs.requireCurrent();
+    const journal = context.tabs.requireCurrent().journal.visibleTo(context.access);
     const { entries, dropped } = journal.network.since(earlier ? 0 : journal.page);
     const wanted = entries.filter(({ value }) => !failed || isFault(value));
     const shown = wanted.filter((entry) => {
@@ -89,9 +89,9 @@ function showListing({ requests, hidden, dropped, all }: Listing, spell: Spell):
   return [...newest(lines, dropped, all), ...more].join("\n") || "no requests";
 }
 
-async function detailsOf(id: number, { tabs, mask, home }: SessionContext): Promise<Details> {
+async function detailsOf(id: number, { tabs, access, mask, home }: SessionContext): Promise<Details> {
   const tab = tabs.requireCurrent();
-  const entry = tab.journal.network.entries.find((one) => one.id === id);
+  const entry = tab.journal.visibleTo(access).network.entries.find((one) => one.id === id);
   if (!entry) {
     const remedy = { goal: "List them", command: "network" };
     throw new TillerError({ code: "not-found", message: `There is no request ${id} in ${tab.id}.`, remedy });
@@ -158,7 +158,7 @@ export const har = sessionCommand({
   async run({ path: given, earlier, noBodies }, context) {
     const tab = context.tabs.requireCurrent();
     const claim = await planOutput(context, given, "HAR", "har");
-    const { entries, dropped } = tab.journal.network.since(earlier ? 0 : tab.journal.page);
+    const { entries, dropped } = tab.journal.visibleTo(context.access).network.since(earlier ? 0 : tab.journal.page);
     const archive = await makeHar(tab, entries, context.mask, !noBodies);
     const path = await claim();
     await writeOutput(path, JSON.stringify(archive, null, 1));

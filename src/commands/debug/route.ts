@@ -3,7 +3,7 @@ import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http
 import * as z from "zod";
 import { TillerError, usageError } from "../../base/errors.ts";
 import { count, quote } from "../../base/text.ts";
-import { type Route, Routes, type Rule } from "../../debug/conditions/routes.ts";
+import type { Route, Rule } from "../../debug/conditions/routes.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { type SessionContext, sessionCommand, toRead } from "../define.ts";
@@ -56,8 +56,8 @@ export const route = sessionCommand({
   async run(input, context) {
     const rule = await ruleOf(input, context);
     const tab = await context.tabs.currentOrNew();
-    tab.services.gate()?.requireTab(tab);
-    return summarize(await Routes.of(tab).add(rule));
+    context.access.requireTab(tab);
+    return summarize(await context.state.of(tab).routes.add(rule, context.access));
   },
   render: (added) => `route ${showRoute(added)}`,
 });
@@ -69,7 +69,7 @@ export const routeList = sessionCommand({
   examples: ["route list"],
   readOnly: true,
   needs: toRead,
-  run: async (_, { tabs }) => Routes.of(tabs.requireCurrent()).all.map(summarize),
+  run: async (_, { tabs, state }) => state.of(tabs.requireCurrent()).routes.all.map(summarize),
   render: (routes) => routes.map((one) => `${showRoute(one)}, ${count(one.hits, "hit")}`).join("\n") || "no routes",
 });
 
@@ -80,8 +80,8 @@ export const routeClear = sessionCommand({
   positionals: ["id"],
   examples: ["route clear", "route clear 2"],
   needs: () => ({ tier: "act" }),
-  async run({ id }, { tabs }) {
-    const routes = Routes.of(tabs.requireCurrent());
+  async run({ id }, { tabs, state }) {
+    const routes = state.of(tabs.requireCurrent()).routes;
     const chosen = routes.all.filter((one) => id === undefined || one.id === id);
     if (id !== undefined && chosen.length === 0) {
       const remedy = { goal: "List them", command: "route list" };

@@ -1,8 +1,7 @@
 import { extname } from "node:path";
 import * as z from "zod";
 import { newArtifact } from "../../artifacts/artifacts.ts";
-import { usageError } from "../../base/errors.ts";
-import { refusal } from "../../policy/permissions.ts";
+import { refusal, usageError } from "../../base/errors.ts";
 import { toUrl } from "../address.ts";
 import type { SessionContext } from "../define.ts";
 import { flag } from "../inputs.ts";
@@ -35,7 +34,7 @@ export const splitCommas = (values: (string | number)[]): string[] =>
 
 /** For a browser outside the session, which none of the session's rules reach. */
 export function urlForOwnBrowser(given: string, { caller: { cwd }, permissions }: SessionContext): string {
-  if (permissions.situation.cage || permissions.limitsHosts) {
+  if (permissions.situation.cage || permissions.scope) {
     const message = "This starts a browser of its own, which the URL cage and the granted hosts would not hold.";
     throw refusal(message, { goal: "Measure the open page instead", command: "vitals" });
   }

@@ -8,31 +8,26 @@ import { maskedJson } from "../../debug/quality/mask-json.ts";
 import { shareable, summarizeTrace, type TraceEvent } from "../../debug/quality/trace.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { showTime } from "../../debug/units.ts";
-import type { Tab } from "../../tab/tab.ts";
-import type { TabSet } from "../../tab/tab-set.ts";
 import { inAnyTab, pageCommand, sessionCommand, toAct } from "../define.ts";
 import { OutputPath, planOutput } from "./shared.ts";
-
-/** The tab that each session is tracing, and the pages and frames that it has loaded meanwhile. */
-const traced = new WeakMap<TabSet, { tab: Tab; places: Set<string>; stopListening(): void }>();
 
 export const traceStart = pageCommand({
   name: "trace start",
   summary: "Start recording a performance trace of this tab.",
   input: z.strictObject({}),
   examples: ["trace start"],
-  opensTab: true,
+  uses: "own tab",
   needs: toAct,
-  async run(_, { turn, tabs }) {
+  async run(_, { turn, state }) {
     if (!(await turn.wait(inspectorOf(turn.tab, "tracing").startTrace()))) {
       throw usageError("This browser is already recording a trace.", {
         goal: "End it in the session that began it",
         command: "trace stop",
       });
     }
-    const places = new Set(turn.tab.censor.foreignFrames());
-    const stopListening = turn.tab.page.events.on("request", ({ type, url }) => type === "document" && places.add(url));
-    traced.set(tabs, { tab: turn.tab, places, stopListening });
+    const places = new Set([turn.tab.url, ...turn.tab.journal.frameOrigins()]);
+    const stopListening = turn.page.events.on("request", ({ type, url }) => type === "document" && places.add(url));
+    state.trace = { tab: turn.tab, places, stopListening };
     return { tab: turn.tab.id };
   },
   render: ({ tab }, spell) => `tracing ${tab}; do what is slow, then: ${spell("trace stop")}`,
@@ -47,7 +42,7 @@ export const traceStop = sessionCommand({
   limit: 120_000,
   needs: inAnyTab("act"),
   async run({ path: given }, context) {
-    const { tab, places = [], stopListening } = traced.get(context.tabs) ?? {};
+    const { tab, places = [], stopListening } = context.state.trace ?? {};
     if (!tab || tab.ended === "closed" || tab.ended === "lost") {
       throw usageError("No open tab of this session is being traced.", {
         goal: "Start a trace",
@@ -55,13 +50,13 @@ export const traceStop = sessionCommand({
       });
     }
     const claim = await planOutput(context, given, "trace", "json");
-    traced.delete(context.tabs);
+    context.state.trace = undefined;
     stopListening?.();
     const { json, frame, truncated } = await unlessAborted(
       context.operation.signal,
       inspectorOf(tab, "tracing").stopTrace(),
     );
-    for (const place of places) context.permissions.requireHost(place, "The trace includes a page from");
+    context.access.requireAll(places, "The trace includes a page from");
     const trace = JSON.parse(json) as { traceEvents: TraceEvent[] };
     const { longest, ...summary } = summarizeTrace(trace.traceEvents, frame);
     const path = await claim();

@@ -15,7 +15,7 @@ import { All } from "./shared.ts";
 const SHOWN_OUTPUT = 6000;
 
 async function toolsOf(turn: Turn): Promise<PageTool[]> {
-  turn.bounds.requireAll(turn.tab.censor.foreignFrames());
+  turn.access.requireAll(turn.tab.journal.frameOrigins());
   const tools = await turn.wait(inspectorOf(turn.tab, "WebMCP").tools());
   const { document } = await turn.mainFrame();
   if (tools && (tools.length > 0 || (await turn.wait(document.module(webMcpModule).isAvailable())))) return tools;
@@ -46,6 +46,7 @@ export const webMcpList = pageCommand({
 
 export const webMcpCall = action({
   name: "webmcp call",
+  isRecorded: false,
   summary: "Call one of the page's WebMCP tools, and show its result and what changed.",
   input: {
     name: z.string().min(1).describe("The tool."),

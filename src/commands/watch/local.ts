@@ -2,10 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import * as z from "zod";
-import { TillerError } from "../../base/errors.ts";
+import { refusal, TillerError } from "../../base/errors.ts";
 import { makePrivateFolder } from "../../base/paths.ts";
 import { builtFile } from "../../contract/catalogue/build.ts";
-import { refusal } from "../../policy/permissions.ts";
 import { type LocalContext, localCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
 

@@ -28,10 +28,10 @@ export const recordStart = pageCommand({
   }),
   positionals: ["path"],
   examples: ["record start", "record start demo.gif --fps 8"],
-  opensTab: true,
+  uses: "own tab",
   limit: 30_000,
   needs: toRead,
-  async run({ path: given, fps }, { turn, tabs, files, settings, home, maySee }) {
+  async run({ path: given, fps }, { turn, tabs, files, settings, home, access }) {
     const format = formatOf(given);
     const earlier = recordings.get(tabs);
     if (earlier && !earlier.isOver) {
@@ -42,7 +42,7 @@ export const recordStart = pageCommand({
     const chosen = given && (await writablePath(await files.forWriting(given)));
     const program = settings.ffmpegPath ?? "ffmpeg";
     await turn.wait(requireFfmpeg(program, format));
-    turn.bounds.requireAll(turn.tab.censor.foreignFrames());
+    turn.access.requireAll(turn.tab.journal.frameOrigins());
 
     let stopWatching = (): void => {};
     const firstFrame = new Promise<ScreenFrame>((resolve) => {
@@ -53,7 +53,7 @@ export const recordStart = pageCommand({
       const path = chosen ?? (await newArtifact(home, "video", format));
       const plan = { program, path, format, fps: fps ?? DEFAULT_FPS[format] };
       const mayShow = (tab: Tab): boolean =>
-        maySee(tab) && tab.services.gate()?.allowsTab(tab) !== false && tab.censor.foreignFrames().length === 0;
+        access.allowsTab(tab) && !tab.journal.frameOrigins().some((origin) => access.excludes(origin));
       recordings.set(tabs, new Recording(plan, { tabs, mayShow }, first));
       return { path, fps: plan.fps };
     } finally {

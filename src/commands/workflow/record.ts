@@ -2,7 +2,7 @@ import * as z from "zod";
 import { TillerError, usageError } from "../../base/errors.ts";
 import { readDraft, removeDraft, writeDraft } from "../../workflows/draft.ts";
 import { MAX_STEPS } from "../../workflows/format.ts";
-import { Recording, recordingOf } from "../../workflows/recording.ts";
+import { Recording } from "../../workflows/recording.ts";
 import { Store, writeWorkflow } from "../../workflows/store.ts";
 import { inAnyTab, sessionCommand, toAct } from "../define.ts";
 import { flag } from "../inputs.ts";
@@ -19,16 +19,18 @@ export const record = sessionCommand({
   examples: ["workflow record sign-in"],
   limit: LONG_ENOUGH_TO_OPEN_MS,
   needs: toAct,
-  async run({ name, replace }, { caller, home, tabs, mask }) {
+  async run({ name, replace }, { caller, home, tabs, access, state, mask }) {
     const { session } = caller;
     const path = await new Store({ caller, home }).vacant(name, replace);
     const draft = readDraft(home, session);
     if (draft || starting.has(session)) {
-      const state = draft && !recordingOf(tabs) ? "was cut short and is not saved yet" : "is running";
-      throw usageError(`The recording ${draft?.name ?? name} ${state}.`, { goal: "Save it", command: "workflow stop" });
+      const how = draft && !state.recording ? "was cut short and is not saved yet" : "is running";
+      throw usageError(`The recording ${draft?.name ?? name} ${how}.`, { goal: "Save it", command: "workflow stop" });
     }
     starting.add(session);
-    await Recording.start({ name, path, home, session, tabs, mask }).finally(() => starting.delete(session));
+    state.recording = await Recording.start({ name, path, home, session, tabs, access, mask }).finally(() =>
+      starting.delete(session),
+    );
     return { name, path };
   },
   render: ({ name }, spell) => `recording ${name}; to save it: ${spell("workflow stop")}`,
@@ -40,8 +42,10 @@ export const stop = sessionCommand({
   input: z.strictObject({ discard: flag("Throw it away.") }),
   examples: ["workflow stop"],
   needs: inAnyTab("read"),
-  async run({ discard }, { caller: { session }, home, tabs }): Promise<Saved & { saved: boolean }> {
-    const draft = (await recordingOf(tabs)?.stop()) ?? readDraft(home, session);
+  async run({ discard }, { caller: { session }, home, state }): Promise<Saved & { saved: boolean }> {
+    const { recording } = state;
+    state.recording = undefined;
+    const draft = (await recording?.stop()) ?? readDraft(home, session);
     if (!draft) {
       const remedy = { goal: "Start one", command: "workflow record", input: { name: "NAME" } };
       throw new TillerError({ code: "not-found", message: "Nothing is being recorded in this session.", remedy });

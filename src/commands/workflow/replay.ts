@@ -56,6 +56,7 @@ async function play(input: z.output<typeof Input>, context: SessionContext): Pro
   const { name, from, set } = input;
   const steps = await prepare(input, context);
   const result: Replayed = { name, total: steps.length, done: 0, remarks: [], page: "" };
+  await context.prepare(steps[from - 1]?.do === "open" ? "own tab" : "current tab");
   const replay = new Replay(context, steps[from - 1], from > 1);
   for (const [index, step] of [...steps.entries()].slice(from - 1)) {
     const remarks = { step: index + 1, what: describeStep(step), fallbacks: [], said: [] };
@@ -97,6 +98,7 @@ export const replay = sessionCommand({
   examples: ["workflow replay sign-in", "workflow replay order --set quantity=3 --from 4"],
   // Each step has its own deadline and its own permission.
   limit: MAX_STEPS * 10_000,
+  uses: "session",
   needs: inAnyTab("act"),
   run: (input, context) => context.operation.hold(play(input, context)),
   render({ name, done, remarks, page, error }) {

@@ -10,16 +10,18 @@ export type Endpoint =
   /** The person's own browser, by its data folder if that is known. */
   | { kind: "running"; folder?: string };
 
-export type Control =
+/** Each control's input. */
+export interface Controls {
   /** Opens the session in this daemon's browser, and makes that its browser from now on. */
-  | { do: "join"; endpoint?: Endpoint; headed?: boolean }
+  "session join": { endpoint?: Endpoint; headed?: boolean };
   /** Gives the profile to a person until they close the window, and then brings back all tabs. */
-  | { do: "hand over"; plain: boolean; url?: string; once?: boolean }
-  | { do: "rename"; to: string }
-  | { do: "describe" };
+  "session hand over": { plain: boolean; url?: string; once?: boolean };
+  "session rename": { to: string };
+  "session describe": object;
+}
 
 /** The answer to every control. */
-export interface SessionState {
+export interface SessionStatus {
   name: string;
   mode: Mode;
   profile?: string;

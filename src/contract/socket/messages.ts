@@ -1,6 +1,6 @@
 import type { ErrorData } from "../../base/errors.ts";
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 export const MODES = ["persistent", "fresh", "existing"] as const;
 export type Mode = (typeof MODES)[number];
@@ -31,12 +31,23 @@ export interface Wanted {
   text?: boolean;
   data?: boolean;
   images?: boolean;
+  page?: boolean;
+}
+
+/** The last view of a page that an answer holds. */
+export interface ShownPage {
+  tab: string;
+  /** It shows only a part, and so replaces no earlier view. */
+  isPart?: boolean;
+  /** What is left of the answer once a later view replaces this one. An answer that holds other results has none. */
+  rest?: string;
 }
 
 interface Remarks {
   /** What happened since the last answer, and other things that the caller has to know. Read before the text. */
   notices: string[];
   text: string;
+  page?: ShownPage;
 }
 
 export interface Success<Data = unknown> extends Remarks {

@@ -9,14 +9,12 @@ import { requireSwitch } from "../../drivers/extension/relayed-methods.ts";
 import { type Need, type Permissions, switchFor } from "../../policy/permissions.ts";
 import { pdfIn } from "../../reading/downloads.ts";
 import { temporaryTabOf } from "../../reading/temporary-tab.ts";
-import type { ConfiguredCall } from "../../settings/call.ts";
 import type { Settings } from "../../settings/settings.ts";
+import type { Hooks } from "../pipeline/call.ts";
 import type { Supervisor } from "../pipeline/call-access.ts";
-import type { Call } from "../pipeline/step.ts";
-import { Engine } from "../sessions/session-host.ts";
+import { Engine, type Message } from "../pipeline/engine.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Popup } from "./popup.ts";
-import { withTimeToUpload } from "./upload-time.ts";
 
 const ANSWER_LIMIT_MS = 60_000;
 const NO_WEB_PAGE: ErrorData = {
@@ -32,9 +30,6 @@ const takenByViewer = (): TillerError =>
     message: "The tab went to a PDF, whose viewer detached Tiller from it. The tab is still open, under a new id.",
     remedy: { goal: "For its text", command: "read" },
   });
-
-type Message = Omit<ConfiguredCall, "type" | "id">;
-type Hooks = Omit<Call, "session" | "caller">;
 
 export class ChromeEngine extends Engine implements Supervisor {
   readonly #browser: ExtensionBrowser;
@@ -65,17 +60,16 @@ export class ChromeEngine extends Engine implements Supervisor {
   }
 
   override async call(message: Message, hooks: Hooks): Promise<Answer> {
-    const { command, caller } = message;
+    const { caller } = message;
     this.#popup.catchUp(caller.agent);
-    if (command === "close" || message.control?.do === "describe") return super.call(message, hooks);
+    if (this.commandOf(message)?.uses === "nothing") return super.call(message, hooks);
     const earlier = this.#takeCause(caller.session);
     this.#browser.requireRunning();
     // Once the person has resumed, their stop is no news.
     if (earlier && earlier.code !== "not-permitted") throw earlier;
     if (!this.#settled.has(caller.session)) await this.#settle(message, hooks);
-    const input = withTimeToUpload(command, message.input, caller.cwd);
     const answer = await super.call(
-      { ...message, input, caller: { ...caller, canApprove: true } },
+      { ...message, caller: { ...caller, canApprove: true } },
       caller.canApprove ? hooks : this.#viaPopup(hooks),
     );
     const cause = this.#takeCause(caller.session);
@@ -111,7 +105,7 @@ export class ChromeEngine extends Engine implements Supervisor {
   async #settle(message: Message, hooks: Hooks): Promise<void> {
     const { session } = message.caller;
     if ((await this.#browser.strandedTabs(session)).length > 0)
-      await super.call({ ...message, command: "tabs", input: {}, control: undefined }, hooks);
+      await super.call({ ...message, command: "tabs", input: {} }, hooks);
     this.#settled.add(session);
   }
 

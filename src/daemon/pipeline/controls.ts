@@ -1,105 +1,114 @@
-// Joining a browser, handing it to a person, and other things that concern a session's browser and not its pages.
+// The commands that local commands send about a session's browser, as opposed to its pages. No catalogue lists them.
 
-import { asTillerError, TillerError, usageError } from "../../base/errors.ts";
+import * as z from "zod";
+import { TillerError, usageError } from "../../base/errors.ts";
 import { checkedName, profileOfDaemon, readSessionRecord } from "../../base/session-record.ts";
 import { unlessAborted } from "../../base/time.ts";
-import { thisBuild } from "../../contract/catalogue/build.ts";
-import { speller } from "../../contract/catalogue/spelling.ts";
-import type { Control, SessionState } from "../../contract/socket/control.ts";
-import type { Answer } from "../../contract/socket/messages.ts";
-import { audit } from "../../policy/audit.ts";
+import { inAnyTab, type SessionCommand, type SessionContext, sessionCommand } from "../../commands/define.ts";
+import type { Controls, SessionStatus } from "../../contract/socket/control.ts";
 import type { Need } from "../../policy/permissions.ts";
 import { explainWall, wallAt } from "../../tab/see/walls.ts";
-import { Guard } from "./call-access.ts";
-import type { Call } from "./step.ts";
 import { requireDisplay } from "../sessions/browser-source.ts";
-import type { Engine } from "../sessions/session-host.ts";
 import { destinationOf, restart, showToPerson } from "../sessions/restart.ts";
+import type { Session } from "../sessions/session.ts";
+import type { SessionHost } from "../sessions/session-host.ts";
 
-export async function runControl(engine: Engine, call: Call, control: Control): Promise<Answer> {
-  const { session, caller, approve } = call;
-  const command = control.do;
-  const notices: string[] = [];
-  const decisions: string[] = [];
-  let outcome = "ok";
-  try {
-    const note = (decision: string): void => void decisions.push(decision);
-    const notify = (line: string): void => void notices.push(line);
-    const guard = await Guard.create({
-      session,
-      caller,
-      command,
-      need: needOf(engine, control),
-      approve,
-      note,
-      notify,
+export function controlsOf(host: SessionHost): SessionCommand[] {
+  function control<Name extends keyof Controls>(
+    name: Name,
+    input: z.ZodObject & z.ZodType<Controls[Name]>,
+    declared: Partial<Pick<SessionCommand, "uses" | "isPassive">> & { needs?(input: Controls[Name]): Need },
+    act: (input: Controls[Name], session: Session, context: SessionContext) => unknown,
+  ): SessionCommand {
+    return sessionCommand({
+      name,
+      input,
+      summary: "",
+      examples: [],
+      uses: "session",
+      needs: inAnyTab("read"),
+      ...(declared as Partial<SessionCommand>),
+      // A browser that starts and a person who signs in both take their own time.
+      limit: 60_000,
+      async run(given, context) {
+        const session = host.sessions.find(({ tabs }) => tabs === context.tabs) as Session;
+        await context.operation.hold(Promise.try(() => act(given as Controls[Name], session, context)));
+        return statusOf(host, session, context);
+      },
+      render: () => "",
     });
-    if (control.do !== "describe") await guard.admit();
-    if (control.do === "join") await join(engine, call, control);
-    else if (control.do === "hand over") await handOver(engine, call, control);
-    else if (control.do === "rename") rename(engine, call, control.to);
-    return { ok: true, data: stateOf(engine, call, guard), notices, text: "", images: [] };
-  } catch (error) {
-    outcome = asTillerError(error).code;
-    throw error;
-  } finally {
-    const entry = { agent: caller.agent, session: session.name, command, input: {}, outcome, decisions };
-    if (control.do !== "describe") audit(engine.home, entry, (text) => session.secrets.mask(text));
   }
+  const [flag, url] = [z.boolean().optional(), z.string().optional()];
+  return [
+    control("session describe", z.object({}), { uses: "nothing", isPassive: true }, () => {}),
+    control("session rename", z.object({ to: z.string() }), {}, ({ to }, session) => rename(host, session, to)),
+    // Whatever restarts a browser reloads the pages of other sessions too, and so needs the act tier.
+    control(
+      "session join",
+      z.object({ endpoint: z.custom<Controls["session join"]["endpoint"]>().optional(), headed: flag }),
+      { needs: ({ headed }) => ({ tier: changesWindow(host, headed) ? "act" : "read", anyTab: true }) },
+      (input, session, { operation }) => join(host, session, input, operation.signal),
+    ),
+    control(
+      "session hand over",
+      z.object({ plain: z.boolean(), url, once: flag }),
+      { needs: ({ url }) => ({ tier: "act", url, anyTab: true }) },
+      (input, session, context) => handOver(host, session, input, context),
+    ),
+  ];
 }
 
-/** Whatever restarts a browser reloads the pages of other sessions too. */
-function needOf(engine: Engine, control: Control): Need {
-  if (control.do === "hand over") return { tier: "act", url: control.url, anyTab: true };
-  return { tier: control.do === "join" && changesWindow(engine, control.headed) ? "act" : "read", anyTab: true };
+function changesWindow(host: SessionHost, headed: boolean | undefined): boolean {
+  return host.mode === "persistent" && host.hasBrowser && host.headedWith(headed) !== host.settings.headed;
 }
 
-function changesWindow(engine: Engine, headed: boolean | undefined): boolean {
-  return engine.mode === "persistent" && engine.hasBrowser && engine.headedWith(headed) !== engine.settings.headed;
-}
-
-async function join(engine: Engine, call: Call, { endpoint, headed }: Control & { do: "join" }): Promise<void> {
-  const before = engine.headed;
+async function join(
+  host: SessionHost,
+  session: Session,
+  { endpoint, headed }: Controls["session join"],
+  signal: AbortSignal,
+): Promise<void> {
+  const before = host.headed;
   if (headed) requireDisplay();
-  engine.launchContext.endpoint = endpoint ?? engine.launchContext.endpoint;
+  host.launchContext.endpoint = endpoint ?? host.launchContext.endpoint;
   try {
-    if (changesWindow(engine, headed)) {
-      await restart(engine, false, async () => {
-        engine.headed = headed;
-        await engine.browser().catch((error) => {
-          engine.headed = before;
+    if (changesWindow(host, headed)) {
+      await restart(host, false, async () => {
+        host.headed = headed;
+        await host.browser().catch((error) => {
+          host.headed = before;
           throw error;
         });
       });
-    } else if (engine.mode === "persistent") engine.headed = headed;
-    await unlessAborted(call.signal, engine.browser());
+    } else if (host.mode === "persistent") host.headed = headed;
+    await unlessAborted(signal, host.browser());
   } catch (error) {
-    engine.headed = before;
+    host.headed = before;
     throw error;
   }
-  if (engine.browserKind !== "own") call.session.tabs.know(await engine.listTabs());
-  call.session.moveHere();
+  if (host.browserKind !== "own") session.tabs.know(await host.listTabs());
+  session.moveHere();
 }
 
 async function handOver(
-  engine: Engine,
-  call: Call,
-  { plain, url, once }: Control & { do: "hand over" },
+  host: SessionHost,
+  { tabs }: Session,
+  { plain, url, once }: Controls["session hand over"],
+  { operation, progress }: SessionContext,
 ): Promise<void> {
-  const { tabs } = call.session;
-  const profile = profileOfDaemon(engine.name);
+  const profile = profileOfDaemon(host.name);
   if (!profile) {
-    throw usageError(`Only a profile keeps a sign-in, and this session is in the mode ${engine.mode}.`, {
+    throw usageError(`Only a profile keeps a sign-in, and this session is in the mode ${host.mode}.`, {
       goal: "Go to one first",
       command: "switch-mode",
       input: { mode: "persistent" },
     });
   }
-  const host = tabs.current && wallAt(tabs.current)?.wall.host;
-  if (once && host && tabs.handovers.has(host)) {
+  const site = tabs.current && wallAt(tabs.current)?.wall.host;
+  if (once && site && tabs.handovers.has(site)) {
     throw new TillerError({
       code: "no-effect",
-      message: `The person has had the window for ${host} already, and the wall is still there.`,
+      message: `The person has had the window for ${site} already, and the wall is still there.`,
       remedy: {
         goal: "Tell them so; only if they want another try",
         command: "reauth",
@@ -109,38 +118,39 @@ async function handOver(
   }
   requireDisplay();
   const address = url ?? (tabs.current && destinationOf(tabs.current)) ?? "about:blank";
-  await restart(engine, true, async () => {
-    call.progress("A window is opening. Sign in there, and then close it.");
-    await showToPerson(engine, profile, address, plain, call.signal);
-    if (host) for (const session of engine.sessions) session.tabs.handovers.add(host);
+  await restart(host, true, async () => {
+    progress("A window is opening. Sign in there, and then close it.");
+    await showToPerson(host, profile, address, plain, operation.signal);
+    if (site) for (const { tabs } of host.sessions) tabs.handovers.add(site);
   });
 }
 
-function rename(engine: Engine, { session }: Call, to: string): void {
+function rename(host: SessionHost, session: Session, to: string): void {
   if (!session.isOpen)
     throw usageError(`The session ${session.name} is not open.`, { goal: "List them", command: "sessions" });
   const isTaken =
-    readSessionRecord(engine.home, checkedName("session", to)) || engine.sessions.some(({ name }) => name === to);
+    readSessionRecord(host.home, checkedName("session", to)) || host.sessions.some(({ name }) => name === to);
   if (isTaken)
     throw usageError(`There is a session ${to} already.`, { goal: "Choose another name, or close that one" });
-  engine.rename(session, to);
+  host.rename(session, to);
 }
 
-function stateOf(engine: Engine, { session, caller }: Call, guard: Guard): SessionState {
-  const { name, mode, tabs, isOpen, secrets } = session;
-  const visible = tabs.all.filter((tab) => guard.allowsTab(tab));
+function statusOf(host: SessionHost, session: Session, { access, reveal, spell }: SessionContext): SessionStatus {
+  const { name, mode, tabs, isOpen } = session;
+  const visible = tabs.all.filter((tab) => access.allowsTab(tab));
   const current = visible.find((tab) => tab === tabs.current);
   const wall = current && wallAt(current)?.wall;
+  const destination = current && destinationOf(current);
   return {
     name,
     mode,
     isOpen,
-    profile: profileOfDaemon(engine.name),
-    browser: engine.description,
-    isWithPerson: engine.pause?.isWithPerson ?? false,
-    tabs: visible.map((tab) => ({ id: tab.id, url: secrets.mask(tab.url), current: tab === current })),
+    profile: profileOfDaemon(host.name),
+    browser: host.description,
+    isWithPerson: host.pause?.isWithPerson ?? false,
+    tabs: visible.map((tab) => ({ id: tab.id, url: tab.url, current: tab === current })),
     otherTabs: tabs.others.length,
-    destination: current && destinationOf(current),
-    wall: wall && explainWall(wall, mode, tabs, speller(thisBuild().catalogue, caller.dialect)),
+    destination: destination && reveal(destination),
+    wall: wall && explainWall(wall, mode, tabs, spell),
   };
 }

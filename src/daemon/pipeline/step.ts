@@ -1,114 +1,112 @@
-// One command, whether it is the whole call or a step of it.
-
+// The way of every command, whether it is the whole call or a step of one: validate, permit, queue, deadline, run.
 import { asTillerError, TillerError } from "../../base/errors.ts";
 import { unlessAborted } from "../../base/time.ts";
-import type { PageCommand, SessionCommand, SessionContext } from "../../commands/define.ts";
-import { daemonFamilies } from "../../commands/index.ts";
+import type { DaemonCommand, PageCommand, SessionContext } from "../../commands/define.ts";
 import { findCommand, type Valid, validate } from "../../commands/validate.ts";
 import { thisBuild } from "../../contract/catalogue/build.ts";
 import { type Spell, speller } from "../../contract/catalogue/spelling.ts";
-import type { Answer, Approval, ApprovalRequest, Caller, Image } from "../../contract/socket/messages.ts";
+import { type Answer, type Approval, type ApprovalRequest, failure } from "../../contract/socket/messages.ts";
 import { DocumentGone } from "../../drivers/driver.ts";
 import { audit } from "../../policy/audit.ts";
-import type { Revealed } from "../../policy/revealed.ts";
 import { describeHappening } from "../../tab/happenings.ts";
 import { Operation } from "../../tab/operation.ts";
-import { whenFree } from "../../tab/queue.ts";
 import { lateChanges } from "../../tab/settle/report.ts";
-import type { Tab } from "../../tab/tab.ts";
 import { Turn } from "../../tab/turn.ts";
 import { recordCommand } from "../../workflows/by-agent.ts";
-import { recordingOf } from "../../workflows/recording.ts";
-import type { Session } from "../sessions/session.ts";
-import { Guard } from "./call-access.ts";
+import type { Call } from "./call.ts";
+import { CallAccess } from "./call-access.ts";
 
-export const COMMANDS: (PageCommand | SessionCommand)[] = Object.values(daemonFamilies).flat();
-
-/** One call from a client. */
-export interface Call {
-  session: Session;
-  caller: Caller;
-  signal: AbortSignal;
-  progress(message: string): void;
-  approve(request: ApprovalRequest): Promise<Approval>;
-}
-
-/** With what all of its steps add to. */
-interface RunningCall extends Call {
-  images: Image[];
-  revealed: Revealed;
-}
-
-export class Run {
-  readonly #call: RunningCall;
-  readonly #outer: Run | undefined;
+export class Step {
+  readonly #call: Call;
+  readonly #outer: Step | undefined;
   readonly #spell: Spell;
   readonly #notices: string[] = [];
   readonly #decisions: string[] = [];
-  #guard: Guard | undefined;
+  #command: DaemonCommand | undefined;
+  #access: CallAccess | undefined;
+  #tellsNews = false;
   #operation: Operation | undefined;
 
-  constructor(call: RunningCall, outer?: Run) {
+  constructor(call: Call, outer?: Step) {
     this.#call = call;
     this.#outer = outer;
     this.#spell = speller(thisBuild().catalogue, call.caller.dialect);
   }
 
-  async answer(command: string, input: unknown): Promise<Answer> {
-    const { session, caller } = this.#call;
+  async answer(name: string, input: unknown): Promise<Answer> {
+    const { session, caller, output } = this.#call;
     const page = session.tabs.current?.url.split(/[?#]/)[0];
-    const answer = await this.#attempt(command, input);
+    const answer = await this.#attempt(name, input).catch((thrown) => this.#failure(thrown));
     const outcome = answer.ok ? "ok" : answer.error.code;
     const decisions = this.#decisions;
     if (!answer.ok && outcome === "not-permitted" && decisions.length === 0) decisions.push(answer.error.message);
-    const entry = { agent: caller.agent, session: session.name, command, input, page, outcome, decisions };
-    audit(session.home, entry, (text) => session.secrets.mask(text));
-    return answer;
+    const entry = { agent: caller.agent, session: session.name, command: name, input, page, outcome, decisions };
+    if (!this.#command?.isPassive) audit(session.home, entry, (text) => session.secrets.mask(text));
+    return answer.text === ""
+      ? answer
+      : { ...answer, text: await output.withinBudget(answer.text, this.#command, input) };
   }
 
-  async #attempt(name: string, input: unknown): Promise<Answer> {
-    const { session, caller } = this.#call;
+  async #attempt(name: string, given: unknown): Promise<Answer> {
+    const { session, caller, signal, commands, output } = this.#call;
     const notices = this.#notices;
-    try {
-      const command = findCommand(COMMANDS, name);
-      const valid = validate(command, input, caller.dialect);
-      const guard = await this.#admit(command, valid);
-      const data = await (command.scope === "page"
-        ? this.#onPage(command, valid, guard)
-        : this.#onSession(command, valid, guard));
-      const error = command.failure?.(data);
-      const shown = command.printsValue ? session.secrets.maskDeep(data) : data;
-      const text = command.render(shown, this.#spell);
-      return error ? { ok: false, error, data, text, notices } : { ok: true, data, text, notices, images: [] };
-    } catch (thrown) {
-      const error = explain(thrown).toJSON();
-      // The error already says what the dialog is.
-      if (error.code !== "usage") this.#tellNews(error.code === "dialog");
-      return {
-        ok: false,
-        error: { ...error, inputSent: error.inputSent || (this.#operation?.inputSent ?? false) },
-        text: "",
-        notices,
-      };
-    } finally {
-      this.#operation?.end();
-    }
-  }
-
-  async #admit(command: PageCommand | SessionCommand, { input }: Valid): Promise<Guard> {
-    const { session, caller } = this.#call;
-    this.#guard = await Guard.create({
+    const command = findCommand(commands, name);
+    this.#command = command;
+    const valid = validate(command, given, caller.dialect);
+    const { input, timeout } = valid;
+    if (!command.isPassive) await session.untilHandedBack(this.#call, timeout);
+    using access = await CallAccess.create({
       session,
       caller,
       command: command.name,
       need: command.needs(input, caller),
-      outer: this.#outer ? this.#outer.#guard : undefined,
+      outer: this.#outer ? this.#outer.#access : undefined,
       approve: (request) => this.#approve(request),
       note: (decision) => this.#decisions.push(decision),
-      notify: (line) => this.#notices.includes(line) || this.#notices.push(line),
+      notify: (line) => notices.includes(line) || notices.push(line),
     });
-    await this.#guard.admit();
-    return this.#guard;
+    const uses = typeof command.uses === "function" ? command.uses(input) : command.uses;
+    await unlessAborted(signal, session.prepare(uses, access));
+    this.#access = access;
+    // A command that only runs steps leaves the news to the first of them.
+    this.#tellsNews = uses !== "session" && !command.isPassive;
+    if (!command.isPassive) await access.admit();
+
+    const loss = this.#tellsNews ? session.takeLoss() : undefined;
+    if (loss && command.scope === "page" && uses === "current tab") throw loss;
+    if (loss) notices.push(`! ${loss.message}`);
+    const usualLimit = session.host.settings.timeouts.command;
+    using operation = new Operation({ signal, access, timeout, usualLimit }, command.limit);
+    this.#operation = operation;
+    const context = this.#contextFor(valid, access, operation);
+    let data: unknown;
+    if (command.scope === "page") {
+      const opening = uses === "current tab" ? undefined : unlessAborted(signal, session.tabs.currentOrNew());
+      const tab = opening ? await operation.hold(opening) : session.tabs.requireCurrent();
+      using _place = await operation.hold(tab.queue.enter(signal));
+      access.recheck(tab);
+      tab.showTo(access);
+      data = await this.#runOnPage(command, input, context, new Turn(tab, operation));
+    } else {
+      if (command.showsFaults) session.tabs.current?.journal.takeNews("", access);
+      if (!command.isPassive) access.recheck(session.tabs.current);
+      this.#tellNews();
+      const running = command.run(input, context);
+      // A long command watches the signal itself, so that it can say how far it came.
+      data = await (command.limit ? running : unlessAborted(operation.signal, running));
+    }
+    const error = command.failure?.(data);
+    const text = command.render(command.printsValue ? session.secrets.maskDeep(data) : data, this.#spell);
+    output.noteStep(notices, command.shows?.(data, input, this.#spell));
+    return error ? { ok: false, error, data, text, notices } : { ok: true, data, text, notices, images: [] };
+  }
+
+  #failure(thrown: unknown): Answer {
+    const error = explain(thrown).toJSON();
+    // The error already says what the dialog is.
+    if (error.code !== "usage") this.#tellNews(error.code === "dialog");
+    const inputSent = error.inputSent || (this.#operation?.inputSent ?? false);
+    return { ...failure({ ...error, inputSent }), notices: this.#notices };
   }
 
   /** No deadline runs while a person thinks, neither this command's nor those of the commands around it. */
@@ -117,52 +115,42 @@ export class Run {
     return this.#operation?.hold(asking) ?? asking;
   }
 
-  async #onSession(command: SessionCommand, valid: Valid, guard: Guard): Promise<unknown> {
-    const { session } = this.#call;
-    const loss = command.name === "batch" ? undefined : session.takeLoss();
-    if (loss) this.#notices.push(`! ${loss.message}`);
-    if (command.showsFaults) session.tabs.current?.journal.takeNews("");
-    guard.takeOver(session.tabs.current);
-    this.#tellNews();
-    const context = this.#contextFor(command, valid, guard);
-    // A batch has a deadline for each step, and `timeout` is theirs.
-    return command.limit
-      ? command.run(valid.input, context)
-      : unlessAborted(context.operation.signal, command.run(valid.input, context));
+  async #runOnPage(command: PageCommand, input: Valid["input"], context: SessionContext, turn: Turn): Promise<unknown> {
+    const { tab, access } = turn;
+    const { caller, quiet, state } = context;
+    if (!this.#outer) tab.view.freshness.expire();
+    if (!command.skipsFirstLook && access.allowsTab(tab))
+      this.#notices.push(...(await lateChanges(turn, this.#spell, quiet)));
+    this.#tellNews(tab.dialog !== undefined);
+    const work = () => this.#withinHosts(turn, () => command.run(input, { ...context, turn }));
+    return state.recording ? recordCommand(state.recording, { command, input, turn, caller, work }) : work();
   }
 
-  async #onPage(command: PageCommand, valid: Valid, guard: Guard): Promise<unknown> {
-    const { session, signal, caller } = this.#call;
-    const loss = session.takeLoss();
-    if (loss && !command.opensTab) throw loss;
-    if (loss) this.#notices.push(`! ${loss.message}`);
-    const tab = command.opensTab
-      ? await unlessAborted(signal, session.tabs.currentOrNew())
-      : session.tabs.requireCurrent();
-
-    return whenFree(tab, signal, async () => {
-      guard.takeOver(tab);
-      if (!this.#outer) tab.view.freshness.expire();
-      const context = this.#contextFor(command, valid, guard);
-      const turn = new Turn(tab, context.operation);
-      if (!command.skipsFirstLook && guard.allowsTab(tab))
-        this.#notices.push(...(await lateChanges(turn, this.#spell, valid.quiet)));
-      this.#tellNews(command.name === "dialog" || tab.dialog !== undefined);
-      const work = () => this.#withinBounds(tab, guard, () => command.run(valid.input, { ...context, turn }));
-      const recording = recordingOf(session.tabs);
-      if (!recording) return work();
-      const hasFailed = (data: unknown): boolean => command.failure?.(data) !== undefined;
-      return recordCommand(recording, { name: command.name, input: valid.input, turn, caller, work, hasFailed });
+  async #takeTurn<Result>(
+    whole: Operation,
+    work: (turn: Turn) => Promise<Result>,
+    limit: number | undefined,
+  ): Promise<Result> {
+    const { session } = this.#call;
+    await whole.hold(session.untilHandedBack(this.#call, whole.timeout));
+    const tab = session.tabs.requireCurrent();
+    using _place = await tab.queue.enter(whole.signal, whole.timeLeft);
+    whole.access.requireTab(tab);
+    tab.showTo(whole.access);
+    using operation = whole.part(limit);
+    const turn = new Turn(tab, operation);
+    return await this.#withinHosts(turn, () => work(turn)).finally(() => {
+      whole.inputSent ||= operation.inputSent;
     });
   }
 
-  /** If the tab ends up out of bounds, that refusal takes the place of all that the command learned there. */
-  async #withinBounds(tab: Tab, guard: Guard, work: () => Promise<unknown>): Promise<unknown> {
-    const { images } = this.#call;
+  /** If the tab ends up on a host that is not granted, that refusal takes the place of all that was learned there. */
+  async #withinHosts<Result>({ tab, access }: Turn, work: () => Promise<Result>): Promise<Result> {
+    const { images } = this.#call.output;
     const [url, noticesBefore, imagesBefore] = [tab.url, this.#notices.length, images.length];
     const [outcome] = await Promise.allSettled([work()]);
     try {
-      if (tab.url !== url) guard.requireTab(tab);
+      if (tab.url !== url) access.requireTab(tab);
     } catch (refusal) {
       this.#notices.length = noticesBefore;
       images.length = imagesBefore;
@@ -172,41 +160,40 @@ export class Run {
     return outcome.value;
   }
 
-  #tellNews(skipDialog = false): void {
-    const { tabs } = this.#call.session;
-    // What may be told depends on who asks, which is not known until the guard is.
-    if (!this.#guard) return;
-    const news = tabs.takeNews().filter(({ kind }) => !skipDialog || kind !== "dialog");
-    this.#notices.push(...news.map((happening) => describeHappening(happening, this.#spell)));
+  #tellNews(skipsDialog = false): void {
+    const news = this.#tellsNews && this.#access ? this.#call.session.tabs.takeNews(this.#access) : [];
+    const told = news.filter(({ kind }) => !skipsDialog || kind !== "dialog");
+    this.#notices.push(...told.map((happening) => describeHappening(happening, this.#spell)));
   }
 
-  #contextFor({ limit }: PageCommand | SessionCommand, { quiet, timeout }: Valid, guard: Guard): SessionContext {
-    const call = this.#call;
-    const { session, caller, signal, progress } = call;
+  #contextFor({ quiet }: Valid, access: CallAccess, operation: Operation): SessionContext {
+    const { session, caller, signal, progress, commands, output } = this.#call;
     const { secrets } = session;
-    this.#operation = new Operation(signal, timeout, limit);
     return {
       caller,
       quiet,
       progress,
+      access,
+      operation,
       home: session.home,
       settings: session.host.settings,
       tabs: session.tabs,
       sites: session.sites,
-      files: guard.files,
-      permissions: guard.permissions,
+      state: session.state,
+      files: access.files,
+      permissions: access.permissions,
       spell: this.#spell,
-      operation: this.#operation,
       approve: (request) => this.#approve(request),
-      requireApproval: (question) => guard.requireApproval(question),
-      maySee: (tab) => guard.allowsTab(tab),
+      requireApproval: (question) => access.requireApproval(question),
       conceal: (value) => secrets.addValue(value),
-      reveal: (value) => call.revealed.add(secrets.maskTyped(value)),
+      reveal: (value) => output.revealed.add(secrets.maskTyped(value)),
       mask: (text) => secrets.mask(text),
       notify: (...lines) => this.#notices.push(...lines),
-      attach: (image) => call.images.push(image),
-      step: (name, input) => new Run(call, this).answer(name, input),
-      validate: (name, input) => void validate(findCommand(COMMANDS, name), input, caller.dialect),
+      attach: (image) => output.images.push(image),
+      takeTurn: (work, limit) => this.#takeTurn(operation, work, limit),
+      prepare: (uses) => unlessAborted(signal, session.prepare(uses, access)),
+      step: (name, input) => new Step(this.#call, this).answer(name, input),
+      validate: (name, input) => void validate(findCommand(commands, name), input, caller.dialect),
       closeSession: () => session.close(),
     };
   }

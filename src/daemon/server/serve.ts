@@ -3,7 +3,7 @@ import { createServer } from "node:net";
 import { makePrivateFolder, pidFile, runFolder, socketPath } from "../../base/paths.ts";
 import { pageScript } from "../../drivers/page-script.ts";
 import { flushAudit } from "../../policy/audit.ts";
-import type { Engine } from "../sessions/session-host.ts";
+import type { Engine } from "../pipeline/engine.ts";
 import { claimSocket } from "./listen.ts";
 import { DaemonServer } from "./server.ts";
 

@@ -13,7 +13,7 @@ import {
 } from "../../contract/socket/messages.ts";
 import type { FromViewer } from "../../contract/socket/watching.ts";
 import { collectEnded, finishRecordings } from "../../video/recordings.ts";
-import type { Engine } from "../sessions/session-host.ts";
+import type { Engine } from "../pipeline/engine.ts";
 import type { Viewer } from "../view/viewer.ts";
 import { summaryOf } from "../view/watched-session.ts";
 import { Watching } from "../view/watching.ts";
@@ -130,7 +130,7 @@ export class DaemonServer {
     // Looked up first, because the engine forgets a session that the call closes.
     const session = this.#engine.sessions.find(({ name }) => name === call.caller.session);
     const answer = await this.#watching.call(call, { signal, progress, approve });
-    if (session && !("control" in call)) answer.notices.push(...(await collectEnded(session)));
+    if (session && !this.#engine.commandOf(call)?.isPassive) answer.notices.push(...(await collectEnded(session)));
     send(socket, { type: "answer", id, answer });
   }
 }

@@ -5,7 +5,6 @@ import { setRedaction } from "../../policy/redact.ts";
 import { LAUNCH_SETTINGS, type SettingName } from "../../settings/schema.ts";
 import { applyArtifactFolder, type ResolvedSettings, resolveSettings, type Settings } from "../../settings/settings.ts";
 import { DISPLAY_VARIABLES, type SettingSources } from "../../settings/sources.ts";
-import { Operation } from "../../tab/operation.ts";
 
 /** No browser that Tiller did not launch takes these. */
 const FOR_OWN_BROWSERS: SettingName[] = ["proxy", "extensions", "chromeArgs", "acceptInsecureCerts"];
@@ -60,7 +59,6 @@ export class LiveSettings {
   #apply(): void {
     setRedaction(this.current.redactNetworkHeaders);
     applyArtifactFolder(this.#home, this.current);
-    Operation.usualLimit = this.current.timeouts.command;
   }
 }
 

@@ -8,8 +8,8 @@ import { wallAt } from "../../tab/see/walls.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { checkProfile } from "./browser-source.ts";
 import { launchCaged } from "./caged-browser.ts";
-import type { Engine } from "./session-host.ts";
 import type { Session } from "./session.ts";
+import type { SessionHost } from "./session-host.ts";
 
 const QUIET_WAIT_MS = 15_000;
 const LOAD_WAIT_MS = 8000;
@@ -21,22 +21,23 @@ export function destinationOf(tab: Tab): string | undefined {
 }
 
 /** Runs `meanwhile` with no browser open. The tabs come back under their ids, whether it works or not. */
-export async function restart(engine: Engine, isWithPerson: boolean, meanwhile: () => Promise<void>): Promise<void> {
-  if (engine.pause) throw busy();
+export async function restart(host: SessionHost, isWithPerson: boolean, meanwhile: () => Promise<void>): Promise<void> {
+  if (host.pause) throw busy();
   const restarting = (async () => {
-    for (const giveUpAt = performance.now() + QUIET_WAIT_MS; engine.working > 0; await sleep(50))
+    // The command that asks for the restart counts as one.
+    for (const giveUpAt = performance.now() + QUIET_WAIT_MS; host.working > 1; await sleep(50))
       if (performance.now() > giveUpAt) throw busy();
-    const restorers = await Promise.all(engine.sessions.map(putAway));
-    await engine.closeBrowser();
+    const restorers = await Promise.all(host.sessions.map(putAway));
+    await host.closeBrowser();
     try {
       await meanwhile();
     } finally {
       await Promise.all(restorers.map((restore) => restore()));
     }
   })().finally(() => {
-    engine.pause = undefined;
+    host.pause = undefined;
   });
-  engine.pause = { isWithPerson, over: restarting.catch(() => {}) };
+  host.pause = { isWithPerson, over: restarting.catch(() => {}) };
   await restarting;
 }
 
@@ -60,14 +61,14 @@ async function putAway(session: Session): Promise<() => Promise<void>> {
       if (isCurrent) tabs.select(tab);
       if (!url) return;
       const loaded = new Promise<void>((resolve) =>
-        tab.page.events.on(
+        tab.driver.events.on(
           "loading",
           ({ isMain, phase }) => isMain && phase === "stopped" && tab.url !== "about:blank" && resolve(),
         ),
       );
       await within(
         LOAD_WAIT_MS,
-        tab.page.navigate(url).then(({ error }) => (error ? undefined : loaded)),
+        tab.driver.navigate(url).then(({ error }) => (error ? undefined : loaded)),
       );
     };
     await Promise.all(places.map(reopen));
@@ -76,16 +77,16 @@ async function putAway(session: Session): Promise<() => Promise<void>> {
 
 /** Resolves when the person has closed the window. */
 export async function showToPerson(
-  engine: Engine,
+  host: SessionHost,
   profile: string,
   url: string,
   plain: boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  const { home, settings } = engine;
-  checkProfile(home, profile, settings, engine.launchContext);
+  const { home, settings } = host;
+  checkProfile(home, profile, settings, host.launchContext);
   if (plain) return launchPlainWindow(home, profile, settings, url, signal);
-  const { driver, close } = await launchCaged(home, profile, { ...settings, headed: true }, await engine.cage());
+  const { driver, close } = await launchCaged(home, profile, { ...settings, headed: true }, await host.cage());
   try {
     const open = new Set<PageDriver>();
     let end = (): void => {};

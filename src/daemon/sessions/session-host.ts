@@ -1,11 +1,10 @@
-// One browser and the sessions that share it. It knows nothing of sockets, so it also runs in-process.
+// One browser and the sessions that share it.
 
 import { Emitter } from "../../base/emitter.ts";
-import { asTillerError, TillerError } from "../../base/errors.ts";
-import { count, harmless } from "../../base/text.ts";
-import { unlessAborted } from "../../base/time.ts";
+import { TillerError } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
 import type { RunningBrowser } from "../../browsers/launch.ts";
-import { type Answer, failure, type Mode } from "../../contract/socket/messages.ts";
+import type { Mode } from "../../contract/socket/messages.ts";
 import {
   type BrowserDriver,
   type BrowserEvents,
@@ -17,20 +16,11 @@ import { Cage } from "../../policy/cage.ts";
 import type { BrowserKind } from "../../policy/permissions.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";
 import type { Settings } from "../../settings/settings.ts";
-import { dispatch } from "../pipeline/dispatch.ts";
-import type { Call } from "../pipeline/step.ts";
 import type { BrowserSource, LaunchContext } from "./browser-source.ts";
 import { LiveSettings } from "./live-settings.ts";
-import { Session, type SessionHost } from "./session.ts";
+import { type Host, Session } from "./session.ts";
 
-const withPerson = (): TillerError =>
-  new TillerError({
-    code: "timeout",
-    message: "A person is signing in to this profile, and the tabs come back when they close that window.",
-    remedy: { goal: "Wait for them, and look with", command: "status" },
-  });
-
-export class Engine implements SessionHost {
+export class SessionHost implements Host {
   /** `idle` comes when no session is left. */
   readonly events = new Emitter<{ idle: undefined }>();
   readonly home: string;
@@ -44,8 +34,9 @@ export class Engine implements SessionHost {
 
   readonly #source: BrowserSource;
   readonly #settings: LiveSettings;
-  readonly #untold: string[] = [];
-  readonly launchContext: LaunchContext = { notify: (line) => this.#untold.push(line) };
+  /** What launching had to say goes with the next answer. */
+  protected readonly untold: string[] = [];
+  readonly launchContext: LaunchContext = { notify: (line) => this.untold.push(line) };
   readonly #sessions = new Map<string, Session>();
   readonly #idleTimers = new Map<Session, NodeJS.Timeout>();
   #cage: Promise<Cage | undefined> | undefined;
@@ -92,49 +83,29 @@ export class Engine implements SessionHost {
     return !this.#source.isResident && this.#sessions.size === 0 && this.#runningCalls === 0;
   }
 
-  async call(message: Omit<ConfiguredCall, "type" | "id">, hooks: Omit<Call, "session" | "caller">): Promise<Answer> {
-    const { caller } = message;
-    const session = this.#sessions.get(caller.session) ?? new Session(caller.session, this);
+  /** The session is not closed as idle while it is in use, and is forgotten afterwards unless it is open. */
+  protected async withSession<Result>(name: string, use: (session: Session) => Promise<Result>): Promise<Result> {
+    const session = this.#sessions.get(name) ?? new Session(name, this);
     this.#sessions.set(session.name, session);
     clearTimeout(this.#idleTimers.get(session));
     session.lastUsedAt = performance.now();
     session.runningCalls++;
     this.#runningCalls++;
     try {
-      const warnings = this.#takeSettings(message);
-      const answer = await this.#answer(message, { ...hooks, session, caller }).catch((error) =>
-        failure(asTillerError(error).toJSON()),
-      );
-      answer.notices.unshift(...[...session.takeUntold(warnings), ...this.#untold.splice(0)].map(harmless));
-      return answer;
+      return await use(session);
     } finally {
       this.#runningCalls--;
       if (--session.runningCalls === 0) this.#rest(session);
     }
   }
 
-  #takeSettings({ sources, namesProfile }: Pick<ConfiguredCall, "sources" | "namesProfile">): string[] {
+  protected takeSettings({ sources, namesProfile }: Pick<ConfiguredCall, "sources" | "namesProfile">): string[] {
     const isRunning = this.hasBrowser || this.pause !== undefined;
     if (!isRunning) {
       this.#cage = undefined;
       this.launchContext.namesProfile = namesProfile;
     }
     return sources ? this.#settings.take(sources, isRunning) : [];
-  }
-
-  async #answer({ command, input, wanted, control }: Omit<ConfiguredCall, "type" | "id">, call: Call): Promise<Answer> {
-    while (this.pause && control?.do !== "describe") {
-      if (this.pause.isWithPerson) throw withPerson();
-      await unlessAborted(call.signal, this.pause.over);
-    }
-    if (control) return (await import("../pipeline/controls.ts")).runControl(this, call, control);
-    this.working++;
-    try {
-      if (this.browserKind !== "own") await unlessAborted(call.signal, call.session.catchUp(command, input));
-      return await dispatch(call, command, input, wanted);
-    } finally {
-      this.working--;
-    }
   }
 
   rename(session: Session, name: string): void {

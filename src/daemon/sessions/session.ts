@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { keepDownload } from "../../artifacts/artifacts.ts";
-import type { TillerError } from "../../base/errors.ts";
+import { TillerError } from "../../base/errors.ts";
 import { makePrivateFolder } from "../../base/paths.ts";
 import {
   profileOfDaemon,
@@ -10,6 +10,10 @@ import {
   sessionFile,
   sessionFolder,
 } from "../../base/session-record.ts";
+import { seconds } from "../../base/text.ts";
+import { unlessAborted, within } from "../../base/time.ts";
+import type { Uses } from "../../commands/define.ts";
+import { SessionState } from "../../commands/session-state.ts";
 import type { Mode, SessionSummary } from "../../contract/socket/messages.ts";
 import type { BrowserDriver, ListedTab, PageDriver } from "../../drivers/driver.ts";
 import type { Cage } from "../../policy/cage.ts";
@@ -18,17 +22,18 @@ import type { BrowserKind } from "../../policy/permissions.ts";
 import { Secrets } from "../../policy/secrets.ts";
 import { Sites } from "../../policy/sites.ts";
 import type { Settings } from "../../settings/settings.ts";
+import type { Access } from "../../tab/access/access.ts";
 import { Refs } from "../../tab/see/refs.ts";
 import { tabsLost } from "../../tab/tab.ts";
 import { TabSet } from "../../tab/tab-set.ts";
-import type { Guard } from "../pipeline/call-access.ts";
-import { useOfTab } from "./tab-use.ts";
 
 /** Numbers are set aside in blocks, so that the record is seldom written and yet none is reused after a crash. */
 const REF_BLOCK = 10_000;
 const TAB_BLOCK = 100;
+/** This is under the minute after which MCP clients give up. */
+const HAND_BACK_PATIENCE_MS = 50_000;
 
-export interface SessionHost {
+export interface Host {
   readonly home: string;
   readonly name: string;
   readonly settings: Settings;
@@ -50,18 +55,20 @@ export class Session {
   readonly mode: Mode;
   readonly tabs: TabSet;
   readonly secrets = new Secrets();
-  readonly host: SessionHost;
+  readonly host: Host;
   readonly sites = new Sites(() => this.#blankPage());
   /** What a person has allowed until this session closes. */
   readonly approved: Grants["approvals"] = [];
   readonly openedFiles = new Set<string>();
-  /** The latest command's, for the checks that a tab makes by itself. */
-  guard: Guard | undefined;
+  readonly state = new SessionState();
+  /** This is set while a person has taken the session over, and resolves when they hand it back. */
+  handBack: Promise<true> | undefined;
   lastUsedAt = performance.now();
   runningCalls = 0;
 
   readonly #refs: Refs;
-  readonly #untold = new Set<string>();
+  /** A line that names an agent is for that agent alone. */
+  readonly #untold = new Map<string, string | undefined>();
   readonly #told = new Set<string>();
   #wasMoved: boolean | undefined;
   #record: SessionRecord | undefined;
@@ -70,7 +77,7 @@ export class Session {
   #loss: TillerError | undefined;
   #isOpen = false;
 
-  constructor(name: string, host: SessionHost) {
+  constructor(name: string, host: Host) {
     const earlier = readSessionRecord(host.home, name);
     this.name = name;
     this.mode = host.mode;
@@ -83,8 +90,6 @@ export class Session {
       refs: this.#refs,
       secrets: this.secrets,
       keepDownload: (file: string, suggestedName: string) => keepDownload(host.home, file, suggestedName),
-      allowsFile: (url: string) => this.guard?.files.allowsUrl(url) ?? false,
-      gate: () => this.guard,
     };
     this.tabs = new TabSet(services, earlier?.nextTab ?? 1, {
       open: async () => this.#watched(await this.#blankPage()),
@@ -114,27 +119,45 @@ export class Session {
   }
 
   /** In a browser that Tiller did not launch: learns what tabs there are, and takes the one that the command needs. */
-  async catchUp(command: string, input: unknown): Promise<void> {
-    if (command === "close") return;
+  async prepare(uses: Uses, access: Access): Promise<void> {
     const { tabs, host } = this;
-    const use = useOfTab(command, input);
-    if (host.browserKind === "person's" || use === "none" || !tabs.current) tabs.know(await host.listTabs());
+    if (host.browserKind === "own" || uses === "session" || uses === "nothing") return;
+    if (host.browserKind === "person's" || uses === "tab list" || !tabs.current) tabs.know(await host.listTabs());
     this.#markOpen();
-    if (use === "none") return;
+    if (uses === "tab list") return;
     // A tab that is current only because it was on screen is not led away, nor kept once it may not be read.
-    if (tabs.current && (use === "opens" || this.guard?.allowsTab(tabs.current) === false)) tabs.dropImplied();
-    await tabs.resume(use === "current");
+    if (tabs.current && (uses === "own tab" || !access.allowsTab(tabs.current))) tabs.dropImplied();
+    await tabs.resume(uses === "current tab");
   }
 
-  /** For the top of the next answer. */
-  tell(line: string): void {
-    this.#untold.add(line);
+  async untilHandedBack(
+    { signal, progress }: { signal: AbortSignal; progress(message: string): void },
+    patience = HAND_BACK_PATIENCE_MS,
+  ): Promise<void> {
+    const { handBack } = this;
+    if (!handBack) return;
+    progress("waiting for a person to hand this session back");
+    if (await unlessAborted(signal, within(patience, handBack))) return;
+    throw new TillerError({
+      code: "timeout",
+      message: `A person has taken over this session in the live view, and did not hand it back in ${seconds(patience)}, so this was not done.`,
+      remedy: { goal: "Repeat what was not done to go on waiting, with a longer timeout if you like" },
+    });
   }
 
-  /** What is waiting, and those of the standing warnings that this session has not had. */
-  takeUntold(warnings: string[]): string[] {
-    const lines = [...this.#untold, ...warnings.filter((line) => !this.#told.has(line) && this.#told.add(line))];
-    this.#untold.clear();
+  /** The line goes at the top of the next answer. */
+  tell(line: string, agent?: string): void {
+    this.#untold.set(line, agent);
+  }
+
+  tellOnce(line: string): void {
+    if (!this.#told.has(line)) this.tell(line);
+    this.#told.add(line);
+  }
+
+  takeUntold(agent: string): string[] {
+    const lines = [...this.#untold.keys()].filter((line) => (this.#untold.get(line) ?? agent) === agent);
+    for (const line of lines) this.#untold.delete(line);
     return lines;
   }
 

@@ -21,18 +21,19 @@ export class CommandFeed {
 
   begin(
     id: number,
-    { command, control, input, caller }: ConfiguredCall,
+    { command, input, caller }: ConfiguredCall,
   ): { progress(text: string): void; end(answer: Answer): void } {
     const shown: CommandState = {
       id,
       agent: caller.agent,
-      name: control?.do ?? command,
+      name: command,
       subject: subjectOf(input),
       startedAt: Date.now(),
       state: "running",
       detail: "",
     };
     this.#commands = [...this.#commands.slice(1 - KEPT_COMMANDS), shown];
+    const began = performance.now();
     this.#running++;
     return {
       progress: (text) => {
@@ -42,7 +43,7 @@ export class CommandFeed {
         this.#running--;
         const parts = [answer.ok ? "" : answer.error.message, ...answer.notices, clip(answer.text, MAX_DETAIL)];
         shown.state = answer.ok ? "ok" : "failed";
-        shown.milliseconds = Date.now() - shown.startedAt;
+        shown.milliseconds = Math.round(performance.now() - began);
         shown.detail = structuredClone(clip(parts.filter(Boolean).join("\n"), MAX_DETAIL));
       },
     };

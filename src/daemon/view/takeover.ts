@@ -5,11 +5,9 @@ import { within } from "../../base/time.ts";
 import { toUrl } from "../../commands/address.ts";
 import type { PersonInput } from "../../contract/socket/watching.ts";
 import type { MouseInput } from "../../drivers/driver.ts";
-import { holdSession, untilHandedBack } from "../../policy/held-sessions.ts";
 import { trackPointer } from "../../tab/act/pointer.ts";
 import type { Tab } from "../../tab/tab.ts";
-import type { TabSet } from "../../tab/tab-set.ts";
-import type { Call } from "../pipeline/step.ts";
+import type { Session } from "../sessions/session.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
 
 /** Input that opens a dialog is not acknowledged until the dialog is answered, which is more input. */
@@ -17,31 +15,24 @@ const INPUT_PATIENCE_MS = 1000;
 
 export class Takeover {
   readonly person: object;
-  readonly #tabs: TabSet;
+  readonly #session: Session;
   readonly #onEnd: () => void;
   readonly #secrets = new TypedSecrets();
   /** Holding each tab's queue also stops the later turns of a command that was already running. */
-  readonly #turns: { leave(): void }[];
-  readonly #handBack: () => void;
+  readonly #places = new DisposableStack();
+  readonly #handBack = Promise.withResolvers<true>();
   /** For each key and button that is down, what lets it go. */
   readonly #held = new Map<string, [Tab, PersonInput]>();
 
   #lastInput: Promise<unknown> = Promise.resolve();
   #isEnding = false;
 
-  constructor(person: object, tabs: TabSet, onEnd: () => void) {
+  constructor(person: object, session: Session, onEnd: () => void) {
     this.person = person;
-    this.#tabs = tabs;
+    this.#session = session;
     this.#onEnd = onEnd;
-    this.#turns = tabs.all.map((tab) => tab.enqueue());
-    this.#handBack = holdSession(tabs);
-  }
-
-  /** For an agent's call: returns once the session is handed back. */
-  wait(input: unknown, { signal, progress }: Pick<Call, "signal" | "progress">): Promise<void> {
-    const { timeout } = (input ?? {}) as { timeout?: unknown };
-    const remedy = { goal: "Repeat the command to go on waiting, with a longer timeout if you like" };
-    return untilHandedBack(this.#tabs, { signal, timeout, progress, remedy });
+    for (const { queue } of session.tabs.all) this.#places.use(queue.reserve());
+    session.handBack = this.#handBack.promise;
   }
 
   /** In the order given. */
@@ -65,10 +56,11 @@ export class Takeover {
     const releases = [...this.#held.values()].map(([tab, release]) => this.#deliver(tab, release));
     await within(INPUT_PATIENCE_MS, Promise.allSettled(releases));
     await this.#secrets.finish();
-    this.#tabs.current?.tell({ kind: "handed-back" });
-    for (const { leave } of this.#turns) leave();
+    this.#session.tabs.current?.tell({ kind: "handed-back" }, []);
+    this.#places.dispose();
     this.#onEnd();
-    this.#handBack();
+    this.#session.handBack = undefined;
+    this.#handBack.resolve(true);
   }
 
   async #deliver(tab: Tab, input: PersonInput): Promise<unknown> {

@@ -1,4 +1,5 @@
 // One live view's end of the daemon: the tab that it shows, and what its person does there.
+
 import type { Socket } from "node:net";
 import { asTillerError, usageError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
@@ -7,6 +8,7 @@ import { encodeMessage } from "../../contract/socket/framing.ts";
 import type { Approval, DaemonMessage } from "../../contract/socket/messages.ts";
 import { type DaemonState, type FromViewer, MAX_NOTE_LENGTH, type ToViewer } from "../../contract/socket/watching.ts";
 import type { ScreenFrame } from "../../drivers/screencast.ts";
+import { FullAccess, placeOf } from "../../tab/access/access.ts";
 import { pointers } from "../../tab/act/pointer.ts";
 import { Operation } from "../../tab/operation.ts";
 import { toScreen } from "../../tab/see/capture.ts";
@@ -136,12 +138,13 @@ export class Viewer {
     const tab = this.#shown?.tab;
     const picked = isOnPicked ? await this.#picked : undefined;
     if (!tab || tab.ended) throw usageError("That tab has closed, so the note was not left.");
-    if (tab.services.gate()?.allowsTab(tab) === false)
+    if (tab.initiator?.allowsTab(tab) === false)
       throw usageError("The agent may not see this tab, so the note was not left.");
     if (isOnPicked && (!picked || picked.frame.document.gone))
       throw usageError("That element has gone, so the note was not left. Point again.");
     const element = picked && labelInContext(tab.refs, picked);
-    tab.tell({ kind: "note", tab: tab.id, text: clip(text, MAX_NOTE_LENGTH), element });
+    const places = [tab.url, ...(picked?.frame.owner ? [await placeOf(picked.frame.document)] : [])];
+    tab.tell({ kind: "note", tab: tab.id, text: clip(text, MAX_NOTE_LENGTH), element }, places);
     this.#send({ type: "said", text: "The note goes with the agent's next answer.", isError: false });
   }
 
@@ -152,15 +155,10 @@ export class Viewer {
 
 /** It only reads, so it takes no place in the tab's queue, and works during an agent's long wait. */
 async function elementAt(tab: Tab, point: Point): Promise<{ handle: Handle; box?: Box }> {
-  const operation = new Operation(new AbortController().signal, PICK_LIMIT_MS);
-  const { bounds } = tab;
+  const { signal } = new AbortController();
+  using operation = new Operation({ signal, access: new FullAccess(), usualLimit: PICK_LIMIT_MS });
   const turn = new Turn(tab, operation);
-  tab.bounds = bounds;
-  try {
-    const handle = await hitTest(turn, point);
-    const boxes = (await turn.call(handle.frame, "property", [handle.item.id], "box")) as Box[];
-    return { handle, box: (await toScreen(turn, handle.frame, boxes))[0] };
-  } finally {
-    operation.end();
-  }
+  const handle = await hitTest(turn, point);
+  const boxes = (await turn.call(handle.frame, "property", [handle.item.id], "box")) as Box[];
+  return { handle, box: (await toScreen(turn, handle.frame, boxes))[0] };
 }

@@ -33,7 +33,7 @@ export class WatchedSession {
 
   takeOver(person: object): void {
     if (!this.open || this.takeover) return;
-    this.takeover = new Takeover(person, this.open.tabs, () => {
+    this.takeover = new Takeover(person, this.open, () => {
       this.takeover = undefined;
     });
   }

@@ -1,13 +1,12 @@
-// Stands between the server and the engine for the sake of live views: it shows them each call, holds calls back
-// while a person has control, and lets a view answer an approval that no client can.
+// Stands between the server and the engine for the sake of live views: it shows them each call, and lets
+// a view answer an approval that no client can.
 import type { Socket } from "node:net";
-import { asTillerError } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
-import { type Answer, type Approval, type ApprovalRequest, failure } from "../../contract/socket/messages.ts";
+import type { Answer, Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
 import type { PendingApproval } from "../../contract/socket/watching.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";
-import type { Call } from "../pipeline/step.ts";
-import type { Engine } from "../sessions/session-host.ts";
+import type { Hooks } from "../pipeline/call.ts";
+import type { Engine } from "../pipeline/engine.ts";
 import { Viewer, type ViewerHost } from "./viewer.ts";
 import { WatchedSession } from "./watched-session.ts";
 
@@ -15,8 +14,6 @@ import { WatchedSession } from "./watched-session.ts";
 const REFRESH_MS = 300;
 const APPROVAL_LIMIT_MS = 300_000;
 const TAKEN_OVER = "! a person has taken over this session in the live view; the next command waits for them";
-
-type Hooks = Pick<Call, "signal" | "progress" | "approve">;
 
 export class Watching implements ViewerHost {
   readonly #engine: Engine;
@@ -47,8 +44,7 @@ export class Watching implements ViewerHost {
   }
 
   async call(call: ConfiguredCall, { signal, progress, approve }: Hooks): Promise<Answer> {
-    // Asking how a session stands is no command of its agent's, and need not wait for a person.
-    if (call.control?.do === "describe") return this.#engine.call(call, { signal, progress, approve });
+    if (this.#engine.commandOf(call)?.isPassive) return this.#engine.call(call, { signal, progress, approve });
     this.#catchUp();
     const session = this.#sessionNamed(call.caller.session);
     const shown = session.commands.begin(++this.#lastId, call);
@@ -62,13 +58,9 @@ export class Watching implements ViewerHost {
       approve: (request) => this.#ask(session.name, request, call.caller.canApprove ? approve : undefined, hooks),
     };
     const startedFree = !session.takeover;
-    const run = async (): Promise<Answer> => {
-      await session.takeover?.wait(call.input, hooks);
-      this.refresh();
-      const caller = { ...call.caller, canApprove: call.caller.canApprove || this.#viewers.size > 0 };
-      return this.#engine.call({ ...call, caller }, hooks);
-    };
-    const answer = await run().catch((error) => failure(asTillerError(error).toJSON()));
+    this.refresh();
+    const caller = { ...call.caller, canApprove: call.caller.canApprove || this.#viewers.size > 0 };
+    const answer = await this.#engine.call({ ...call, caller }, hooks);
     if (startedFree && session.takeover) answer.notices.push(TAKEN_OVER);
     shown.end(answer);
     this.refresh();

@@ -1,13 +1,7 @@
 // The device, place and conditions that each tab emulates.
-import type { Emulation } from "../../drivers/inspector.ts";
-import type { Tab } from "../../tab/tab.ts";
+import type { EmulationState } from "../../tab/tab.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { inspectorOf } from "../inspector.ts";
-
-export interface EmulationState extends Emulation {
-  device?: string;
-  networkName?: string;
-}
 
 /** The presets of Chrome's DevTools. */
 export const NETWORKS = {
@@ -17,20 +11,16 @@ export const NETWORKS = {
   none: undefined,
 };
 
-const emulations = new WeakMap<Tab, EmulationState>();
-
-export const emulationOf = (tab: Tab): EmulationState => emulations.get(tab) ?? {};
-
 export async function applyEmulation(turn: Turn, emulation: EmulationState): Promise<void> {
   const inspector = inspectorOf(turn.tab, "emulation");
-  emulations.set(turn.tab, emulation);
+  turn.tab.emulation = emulation;
   await turn.wait(inspector.emulate(emulation));
 }
 
 /** Runs `use` at each width in turn, and puts the tab back as it was, whatever happens. */
 export async function atWidths<Result>(turn: Turn, widths: number[], use: () => Promise<Result>): Promise<Result[]> {
   const inspector = inspectorOf(turn.tab, "changing the viewport");
-  const emulation = emulationOf(turn.tab);
+  const emulation = turn.tab.emulation;
   const { height } = await turn.call(await turn.mainFrame(), "viewport");
   const screen = emulation.screen ?? { height, scale: 1, mobile: false, touch: false };
   const results: Result[] = [];

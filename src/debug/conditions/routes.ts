@@ -1,8 +1,10 @@
 // A tab's rules for its requests.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { isLoopback } from "../../base/loopback.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
 import type { Interceptor, Verdict } from "../../drivers/driver.ts";
+import type { Access } from "../../tab/access/access.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { matchesUrl } from "./pattern.ts";
 
@@ -26,9 +28,9 @@ export interface Rule {
 export interface Route extends Rule {
   id: number;
   hits: number;
+  /** A route holds only where its creator may go. */
+  access: Access;
 }
-
-const routesByTab = new WeakMap<Tab, Routes>();
 
 export class Routes {
   readonly #tab: Tab;
@@ -38,25 +40,19 @@ export class Routes {
   /** Stopping the interception would let go of the requests that are being delayed. */
   #deciding = 0;
 
-  static of(tab: Tab): Routes {
-    const routes = routesByTab.get(tab) ?? new Routes(tab);
-    routesByTab.set(tab, routes);
-    return routes;
-  }
-
-  private constructor(tab: Tab) {
+  constructor(tab: Tab) {
     this.#tab = tab;
-    tab.page.events.on("closed", () => void this.remove(this.all));
+    tab.driver.events.on("closed", () => void this.remove(this.all));
   }
 
   get all(): Route[] {
     return [...this.#timers.keys()];
   }
 
-  async add(rule: Rule): Promise<Route> {
-    const route = { ...rule, id: ++this.#lastId, hits: 0 };
+  async add(rule: Rule, access: Access): Promise<Route> {
+    const route = { ...rule, access, id: ++this.#lastId, hits: 0 };
     this.#timers.set(route, setTimeout(() => void this.remove([route]), rule.expiresAt - performance.now()).unref());
-    const { page } = this.#tab;
+    const page = this.#tab.driver;
     this.#intercepting ??= page.intercept({ prefix: "http", decide: (request) => this.#decide(request) });
     // What the page has cached is never requested, and no rule would see it.
     await Promise.all([this.#intercepting, page.inspector?.bypassCache(true)]);
@@ -71,17 +67,18 @@ export class Routes {
     const intercepting = this.#intercepting;
     if (this.#timers.size > 0 || this.#deciding > 0 || !intercepting) return;
     this.#intercepting = undefined;
-    await Promise.all([this.#tab.page.inspector?.bypassCache(false), intercepting.then((stop) => stop())]);
+    await Promise.all([this.#tab.driver.inspector?.bypassCache(false), intercepting.then((stop) => stop())]);
   }
 
   async #decide(request: Request): Promise<Verdict | undefined> {
     const asked = lowerCased(request.headers);
     const preflightFor = request.method === "OPTIONS" ? asked["access-control-request-method"] : undefined;
     const route = this.all.findLast(
-      ({ pattern, method, redirect }) =>
-        matchesUrl(pattern, request.url) &&
-        request.url !== redirect &&
-        (!method || method === (preflightFor ?? request.method)),
+      (one) =>
+        matchesUrl(one.pattern, request.url) &&
+        request.url !== one.redirect &&
+        (!one.method || one.method === (preflightFor ?? request.method)) &&
+        this.#mayApply(one, request, asked),
     );
     if (!route) return undefined;
     if (preflightFor)
@@ -91,7 +88,7 @@ export class Routes {
     const address = new URL(request.url);
     // Its server's own page could reach them.
     if (request.type === "document" && isLoopback(address))
-      await this.#tab.page.inspector?.allowLoopback(address.origin);
+      await this.#tab.driver.inspector?.allowLoopback(address.origin);
     if (route.delay) await sleep(route.delay, undefined, { ref: false });
     // After the verdict has been sent.
     setImmediate(() => {
@@ -99,6 +96,22 @@ export class Routes {
       void this.remove([]);
     });
     return verdictOf(route, asked);
+  }
+
+  /**
+   * A rule that supplied another host's page or script would run its creator's code as that host, one that changed its
+   * response's headers could let the creator's page read that response, and its own requests could be sent elsewhere.
+   */
+  #mayApply(route: Route, { url, type }: Request, { origin, referer }: HeaderMap): boolean {
+    const { access, block, mock, redirect, responseHeaders } = route;
+    const isCode = type === "document" || type === "script";
+    const amends = !mock && !redirect && Object.keys(responseHeaders).length > 0;
+    if (!block && (isCode || amends) && access.excludes(url)) {
+      access.withhold(isCode ? "a rule for a page or a script" : "a rule for a response", url);
+      return false;
+    }
+    const askers = type === "document" ? [referer ?? url] : [this.#tab.url, origin, referer];
+    return !askers.some((asker) => asker?.startsWith("http") && access.excludes(asker));
   }
 }
 

@@ -3,7 +3,7 @@
 import { clip, quote } from "../../base/text.ts";
 import { redactUrl } from "../../policy/redact.ts";
 import { describeDialog, showUrl } from "../../tab/happenings.ts";
-import type { Entry, Milestone } from "../../tab/journal.ts";
+import type { Entry, Logs, Milestone } from "../../tab/journal.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { mapMessages, showMessage } from "./messages.ts";
 import { isNotable, showRequest, showStreamed, summarize } from "./requests.ts";
@@ -14,8 +14,14 @@ export interface TabEvent {
   text: string;
 }
 
-export async function eventsOf(tab: Tab, firstPage: number, since: number, withStatic: boolean): Promise<TabEvent[]> {
-  const { console, network, streams, milestones } = tab.journal;
+export async function eventsOf(
+  tab: Tab,
+  logs: Logs,
+  firstPage: number,
+  since: number,
+  withStatic: boolean,
+): Promise<TabEvent[]> {
+  const { console, network, streams, milestones } = logs;
   const fresh = <Value>({ entries }: { entries: Entry<Value>[] }): Entry<Value>[] =>
     entries.filter(({ latest, page }) => latest > since && page >= firstPage).map((entry) => ({ ...entry }));
   const requestIds = new Map(network.entries.map(({ id, value }) => [value, id]));

@@ -39,7 +39,7 @@ export async function takeShot(turn: Turn, full: boolean, maskTargets: string[])
       .flat()
       .map((box) => ({ ...box, x: box.x + viewport.x - area.x, y: box.y + viewport.y - area.y }));
     // Always by a clip: a phone shows less than the viewport of a page that overflows.
-    const base64 = await turn.wait(turn.tab.page.screenshot({ format: "png", clip: area, beyondViewport: full }));
+    const base64 = await turn.wait(turn.page.screenshot({ format: "png", clip: area, beyondViewport: full }));
     return {
       png: Buffer.from(base64, "base64"),
       area,

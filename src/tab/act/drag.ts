@@ -33,7 +33,7 @@ export async function drag(turn: Turn, from: End, to: Destination): Promise<Aim>
     });
   } catch (error) {
     // A button left down would turn every later move into a drag.
-    turn.tab.page.mouse([{ type: "move", point: start.point }, press("up", start.point)]).catch(() => {});
+    turn.tab.driver.mouse([{ type: "move", point: start.point }, press("up", start.point)]).catch(() => {});
     throw error;
   }
   await sendMouse(turn, [press("up", end)]);

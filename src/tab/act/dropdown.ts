@@ -153,6 +153,6 @@ async function typeToFilter(
 
 async function replaceText(turn: Turn, { frame }: Handle, id: number, text: string): Promise<void> {
   if (!(await turn.call(frame, "claimField", id))) return;
-  await (text ? turn.send(() => turn.tab.page.insertText(text)) : pressChord(turn, "Backspace"));
+  await (text ? turn.send(() => turn.page.insertText(text)) : pressChord(turn, "Backspace"));
   await turn.call(frame, "releaseField");
 }

@@ -3,7 +3,7 @@ import { type Remedy, TillerError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
 import type { Field, NodeId } from "../../contract/page/api.ts";
 import { ACCESS } from "../../contract/page/modules/access.ts";
-import { placeOf } from "../access/checked-page.ts";
+import { placeOf } from "../access/access.ts";
 import type { Handle } from "../see/frame.ts";
 import { locate, locateAgain } from "../see/locate.ts";
 import type { Target } from "../see/target.ts";
@@ -186,7 +186,7 @@ async function enter(turn: Turn, handle: Handle, field: Field, text: string): Pr
     }
   } else if (text === "") await pressChord(turn, "Backspace");
   else if (kind === "text" || !(await turn.send(() => document.call("paste", id, text)))) {
-    await turn.send(() => turn.tab.page.insertText(text));
+    await turn.send(() => turn.page.insertText(text));
   }
 }
 

@@ -124,7 +124,7 @@ export function parseChord(chord: string): KeyInput[] {
 
 export function pressChord(turn: Turn, chord: string): Promise<void> {
   const inputs = parseChord(chord);
-  return turn.send(() => turn.tab.page.keys(inputs));
+  return turn.send(() => turn.page.keys(inputs));
 }
 
 export async function typeText(turn: Turn, text: string): Promise<void> {
@@ -135,7 +135,7 @@ export async function typeText(turn: Turn, text: string): Promise<void> {
     const modifiers: Modifier[] = needsShift ? ["Shift"] : [];
     const strike = (): Promise<void> =>
       turn.send(() =>
-        turn.tab.page.keys([
+        turn.page.keys([
           { type: "down", key, modifiers },
           { type: "up", key, modifiers },
         ]),

@@ -24,14 +24,14 @@ const NETWORK_ERRORS: [pattern: RegExp, goal: string][] = [
 export async function navigate(turn: Turn, url: string): Promise<Outcome> {
   const { tab, operation } = turn;
   if (url.startsWith("file:")) await turn.wait(limitFiles(tab));
-  const result = await leave(turn, () => within(operation.deadline - performance.now(), tab.page.navigate(url)));
+  const result = await leave(turn, () => within(operation.deadline - performance.now(), tab.driver.navigate(url)));
   if (!result) {
-    await turn.wait(tab.page.stopLoading());
+    await turn.wait(tab.driver.stopLoading());
     const remedy = { goal: "Check the server, or allow longer", command: "open", input: { url, timeout: 60_000 } };
     throw new TillerError({ code: "timeout", message: `${showUrl(url)} did not answer in time.`, remedy });
   }
   if (result.isDownload) {
-    await turn.until(operation.soon(PULSE_MS), () => tab.hasNews);
+    await turn.until(operation.soon(PULSE_MS), () => tab.hasNews(turn.access));
     return { sure: true };
   }
   // With an error status and no body, the browser shows its own page; the status is reported like any other.
@@ -39,27 +39,25 @@ export async function navigate(turn: Turn, url: string): Promise<Outcome> {
     return { shows: "page", sure: true, asked: url };
   const error = result.error.replace(/^net::/, "");
   await turn.until(operation.soon(PULSE_MS), () => !tab.activity.isLeaving);
-  tab.journal.takeNews(tab.url);
+  tab.journal.takeNews(tab.url, turn.access);
   operation.inputSent = false;
   const goal = NETWORK_ERRORS.find(([pattern]) => pattern.test(error))?.[1] ?? "Check the address and the server";
   throw new TillerError({ code: "navigation", message: `Cannot load ${showUrl(url)}: ${error}.`, remedy: { goal } });
 }
 
-const limited = new WeakSet<Tab>();
-
 /** Only a local page can ask for local files, so other tabs are spared the cost of interception. */
 async function limitFiles(tab: Tab): Promise<void> {
-  if (limited.has(tab)) return;
-  await tab.page.intercept({
+  if (tab.limitsFiles) return;
+  await tab.driver.intercept({
     prefix: "file:",
     inherited: true,
-    decide: ({ url }) => (tab.services.allowsFile(url) ? undefined : { action: "block" }),
+    decide: ({ url }) => (tab.initiator?.allowsFile(url) ? undefined : { action: "block" }),
   });
-  limited.add(tab);
+  tab.limitsFiles = true;
 }
 
 export async function traverse(turn: Turn, delta: number): Promise<Outcome> {
-  if (await leave(turn, () => turn.tab.page.traverse(delta))) return { shows: "page", sure: true };
+  if (await leave(turn, () => turn.page.traverse(delta))) return { shows: "page", sure: true };
   turn.operation.inputSent = false;
   const message = `There is no ${delta < 0 ? "earlier" : "later"} page in this tab's history.`;
   throw new TillerError({
@@ -70,7 +68,7 @@ export async function traverse(turn: Turn, delta: number): Promise<Outcome> {
 }
 
 export async function reload(turn: Turn): Promise<Outcome> {
-  await leave(turn, () => turn.tab.page.reload());
+  await leave(turn, () => turn.page.reload());
   return { shows: "page", sure: true };
 }
 
@@ -79,14 +77,14 @@ async function leave<Result>(turn: Turn, start: () => Promise<Result>): Promise<
   const { tab, operation } = turn;
   // The navigation itself gives a crashed tab a new process.
   if (tab.ended === "crashed") tab.ended = undefined;
-  else if (tab.activity.isLeaving) await turn.wait(tab.page.stopLoading());
+  else if (tab.activity.isLeaving) await turn.wait(tab.driver.stopLoading());
   else if (tab.view.main && !tab.view.main.document.gone) {
     const pulse = unlessGone(tab.view.main.document.call("secrets")).then((secrets) => {
       if (secrets) tab.services.secrets.addFromPage(secrets);
       return true;
     });
     if (!(await turn.waitTill(performance.now() + PULSE_MS, pulse))) {
-      await unlessAborted(operation.signal, within(PULSE_MS, tab.page.interruptScript()));
+      await unlessAborted(operation.signal, within(PULSE_MS, tab.driver.interruptScript()));
     }
   }
   return turn.send(() => {

@@ -29,7 +29,7 @@ export function trackPointer(tab: Tab, inputs: MouseInput[]): void {
 
 export function sendMouse(turn: Turn, inputs: MouseInput[]): Promise<void> {
   trackPointer(turn.tab, inputs);
-  return turn.send(() => turn.tab.page.mouse(inputs));
+  return turn.send(() => turn.page.mouse(inputs));
 }
 
 export async function click(turn: Turn, target: Target | Handle, options: ClickOptions = {}): Promise<Aim> {
@@ -44,7 +44,7 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
     ]);
     const press = async (): Promise<boolean> => {
       if (!(await turn.leadUp("nothing was clicked", () => arrive(turn, aimed)))) return false;
-      const { tap, hasTouch } = turn.tab.page;
+      const { tap, hasTouch } = turn.page;
       if (tap && hasTouch && button === "left" && count === 1 && !modifiers?.length) {
         trackPointer(turn.tab, clicks.flat());
         await turn.send(() => tap(point));

@@ -30,7 +30,7 @@ export async function slide(turn: Turn, handle: Handle, { id }: Field, wanted: n
   const press = async (keys: Keys, times: number): Promise<number> => {
     const before = value;
     const strike = parseChord(keys[wanted > value ? 1 : 0]);
-    await turn.send(() => turn.tab.page.keys(Array.from({ length: times }, () => strike).flat()));
+    await turn.send(() => turn.page.keys(Array.from({ length: times }, () => strike).flat()));
     await turn.afterInput(handle.frame);
     value = await read();
     return Math.abs(value - before) / times;

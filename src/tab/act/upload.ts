@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { TillerError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import type { PageEvents } from "../../drivers/driver.ts";
-import { placeOf } from "../access/checked-page.ts";
+import { placeOf } from "../access/access.ts";
 import type { Handle } from "../see/frame.ts";
 import { locate } from "../see/locate.ts";
 import type { Target } from "../see/target.ts";

@@ -48,7 +48,7 @@ export async function capture(turn: Turn, { format, full, element, annotate }: C
   const beyondViewport =
     area.x < 0 || area.y < 0 || area.x + area.width > viewport.width || area.y + area.height > viewport.height;
 
-  const base64 = await turn.wait(turn.tab.page.screenshot({ format: annotate ? "png" : format, clip, beyondViewport }));
+  const base64 = await turn.wait(turn.page.screenshot({ format: annotate ? "png" : format, clip, beyondViewport }));
   const picture: Picture = { base64, ...size, cutAt: area.height > MAX_SIDE ? Math.round(area.height) : undefined };
   if (!annotate) return picture;
 

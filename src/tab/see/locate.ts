@@ -103,7 +103,7 @@ async function followRef(turn: Turn, ref: string): Promise<Handle> {
     throw new TillerError({ code: "stale", message: `${ref} is in another tab, not in ${tab.id}.`, remedy });
   }
 
-  await turn.wait(turn.bounds.requireDocument(frame.document));
+  await turn.wait(turn.access.requireDocument(frame.document));
   const shown = frame.placed(record.id)?.item;
   const item = shown ?? (await unlessGone(turn.call(frame, "describe", record.id)));
   if (!item) throw stale(`${roleAndName(seen, 80)} ${ref} is no longer on the page.`);

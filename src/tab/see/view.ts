@@ -3,8 +3,8 @@
 import { hasCode } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
 import type { Aftermath, Extent, Line, Look, NodeId } from "../../contract/page/api.ts";
-import { DocumentGone, type PageDriver } from "../../drivers/driver.ts";
-import type { Bounds } from "../access/checked-page.ts";
+import { type DocumentDriver, DocumentGone, type PageDriver } from "../../drivers/driver.ts";
+import type { Access } from "../access/access.ts";
 import { Frame, frameIdOf, type Handle } from "./frame.ts";
 import { Freshness, type Intent, type LookPlan } from "./freshness.ts";
 
@@ -30,12 +30,13 @@ export class View {
   /** What `lines` was made of. */
   #sources: Line[][] = [];
   readonly #page: PageDriver;
-  readonly #bounds: () => Bounds | undefined;
+  /** The scope of the caller for whom the frames were last read. */
+  #scope: string | undefined;
+  #toldHidden = new WeakSet<DocumentDriver>();
   readonly #onLook: (frame: Frame, changed: boolean) => void;
 
-  constructor(page: PageDriver, bounds: () => Bounds | undefined, onLook: (frame: Frame, changed: boolean) => void) {
+  constructor(page: PageDriver, onLook: (frame: Frame, changed: boolean) => void) {
     this.#page = page;
-    this.#bounds = bounds;
     this.#onLook = onLook;
   }
 
@@ -62,13 +63,25 @@ export class View {
     return this.main;
   }
 
-  async refresh(intent: Intent): Promise<Frame> {
+  /** Forgets the frames if they were read for another scope and this one is limited. Gives whether it did. */
+  narrowTo(scope: string | undefined): boolean {
+    const mustForget = scope !== undefined && scope !== this.#scope;
+    this.#scope = scope;
+    if (!mustForget) return false;
+    this.main?.children.clear();
+    this.lines = this.lines.filter(({ frame }) => !frame.owner);
+    this.#sources = [];
+    this.#toldHidden = new WeakSet();
+    return true;
+  }
+
+  async refresh(intent: Intent, access: Access): Promise<Frame> {
     const main = await this.mainFrame();
     const how = this.freshness.plan(intent);
     this.hidden.clear();
     const isFirst = !main.isRead;
     const putsOff = isFirst && how.mayPutOff && (await main.document.call("isLong"));
-    await (putsOff ? this.#look(main, "title", how.arms) : this.#refreshFrame(main, how));
+    await (putsOff ? this.#look(main, "title", how.arms) : this.#refreshFrame(main, how, access));
     if (isFirst && !putsOff) this.freshness.noteFirstLook();
     const sources = main.family().flatMap(({ lines }) => (lines.length > 0 ? [lines] : []));
     const isSame = sources.length === this.#sources.length && sources.every((lines, at) => lines === this.#sources[at]);
@@ -77,7 +90,7 @@ export class View {
     return main;
   }
 
-  async #refreshFrame(frame: Frame, how: LookPlan): Promise<void> {
+  async #refreshFrame(frame: Frame, how: LookPlan, access: Access): Promise<void> {
     const extent = this.freshness.extentFor(frame, how);
     if (extent) {
       const { document, isRead } = frame;
@@ -88,7 +101,7 @@ export class View {
     }
     const ids = frame.frameIds;
     for (const id of frame.children.keys()) if (!ids.includes(id)) frame.children.delete(id);
-    await Promise.all(ids.map((id) => this.#refreshChild(frame, id, how)));
+    await Promise.all(ids.map((id) => this.#refreshChild(frame, id, how, access)));
   }
 
   async afterInput(frame: Frame, looks: boolean): Promise<Aftermath> {
@@ -106,16 +119,18 @@ export class View {
     this.#onLook(frame, patch !== undefined);
   }
 
-  async #refreshChild(parent: Frame, id: NodeId, how: LookPlan): Promise<void> {
+  async #refreshChild(parent: Frame, id: NodeId, how: LookPlan, access: Access): Promise<void> {
     if (parent.stuckChildren.has(id)) return;
     const refreshing = (async (): Promise<void> => {
       try {
         const document = await parent.document.contentOf(id);
-        const hiddenPlace = document && (await this.#bounds()?.hiddenPlace(document));
+        const hiddenPlace = document && (await access.hiddenPlace(document));
         if (hiddenPlace) {
           parent.children.delete(id);
           this.hidden.add(hiddenPlace);
-        } else if (document) await this.#refreshFrame(parent.show(id, document), how);
+          if (!this.#toldHidden.has(document)) access.withhold("a frame", hiddenPlace);
+          this.#toldHidden.add(document);
+        } else if (document) await this.#refreshFrame(parent.show(id, document), how, access);
       } catch (error) {
         if (!(error instanceof DocumentGone) && !hasCode(error, "too-large")) throw error;
         parent.children.delete(id);

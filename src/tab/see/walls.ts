@@ -4,16 +4,10 @@ import { isLoopback } from "../../base/loopback.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
 import type { Mode } from "../../contract/socket/messages.ts";
 import type { NetworkRequest } from "../../drivers/capture.ts";
-import type { Tab } from "../tab.ts";
+import type { Tab, Wall } from "../tab.ts";
 import type { TabSet } from "../tab-set.ts";
 import { itemsOf } from "./item-index.ts";
 import { plainText } from "./lines.ts";
-
-export interface Wall {
-  kind: "login" | "challenge";
-  /** Of the page that was wanted. */
-  host: string;
-}
 
 /** A page that says more than this is not there only to stop its visitor. */
 const MAX_CHALLENGE_LINES = 25;
@@ -27,17 +21,14 @@ const SIGN_IN = /(\b|_)((log|sign)[ _-]?(in|on)|auth(enticate|orize)?|oauth2?|ss
 /** Whoever goes there expects a form for credentials. */
 const OTHER_ACCOUNT_PAGE = /(log|sign)[ _-]?(out|off|up)|regist|password|\b(join|install|setup|invite)/i;
 
-const walls = new WeakMap<Tab, { wall: Wall; at: string; wanted: string }>();
-
 /** The wall that the tab is still at, and the address that was wanted. */
 export function wallAt(tab: Tab): { wall: Wall; wanted: string } | undefined {
-  const known = walls.get(tab);
-  return known?.at === tab.url ? known : undefined;
+  return tab.wall?.at === tab.url ? tab.wall : undefined;
 }
 
 /** For a step that has led to another page. `clicked` is the name of what it acted on. */
 export function findWall(tab: Tab, since: number, asked?: string, clicked = ""): Wall | undefined {
-  walls.delete(tab);
+  tab.wall = undefined;
   if (tab.view.lines.length > MAX_LOGIN_LINES || !/^https?:/.test(tab.url)) return undefined;
   const loads = tab.journal.network.entries
     .map(({ value }) => value)
@@ -47,7 +38,7 @@ export function findWall(tab: Tab, since: number, asked?: string, clicked = ""):
   const kind = isChallenge(tab, loads.at(-1)) ? "challenge" : isLogin() ? "login" : undefined;
   if (!kind) return undefined;
   const { host, href } = wanted ?? new URL(tab.url);
-  walls.set(tab, { wall: { kind, host }, at: tab.url, wanted: href });
+  tab.wall = { wall: { kind, host }, at: tab.url, wanted: href };
   return { kind, host };
 }
 

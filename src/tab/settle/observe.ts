@@ -60,7 +60,7 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
       return (
         Boolean(outcome.sure) ||
         tab.url !== tab.seen.url ||
-        tab.hasNews ||
+        tab.hasNews(turn.access) ||
         (movedFocus() && !isOnTarget(turn, outcome)) ||
         !difference(turn, turn.linesWhenReached).isEmpty
       );

@@ -3,7 +3,7 @@ import type { Spell } from "../../contract/catalogue/spelling.ts";
 import { describeHappening, type Happening } from "../happenings.ts";
 import { type Changes, Difference } from "../see/changes.ts";
 import { type Heading, headingOf, renderHeading, renderSnapshot, type Snapshot } from "../see/snapshot.ts";
-import type { Wall } from "../see/walls.ts";
+import type { Wall } from "../tab.ts";
 import type { Turn } from "../turn.ts";
 
 const LATE_CHANGE_TOKENS = 400;
