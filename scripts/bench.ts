@@ -11,5 +11,5 @@ await runScript(async () => {
   provideBrowser();
   for (const folder of ["test", "bench"]) provideNpmPackages(join(root, folder));
   await providePythonDocs();
-  return handOver(["bench/run.mjs", ...process.argv.slice(2)], root);
+  return handOver(["bench/run.ts", ...process.argv.slice(2)], root);
 });

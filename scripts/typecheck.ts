@@ -4,6 +4,7 @@ import { provideNpmPackages } from "./lib/npm-packages.ts";
 import { handOver, runScript } from "./lib/processes.ts";
 import { root } from "./lib/project.ts";
 
+/** The project in scripts/ takes in bench/ too. */
 const PROJECTS = [".", "src/page", "src/clients/view/page", "extension", "scripts"];
 
 await runScript(async () => {

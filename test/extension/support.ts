@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSandbox, PRODUCT_NODE } from "../support/sandbox.ts";
+import { createSandbox } from "../support/sandbox.ts";
 import { startChrome, startDisplay } from "./chrome.ts";
 
 export async function startPerson(flags: string[] = []) {
   const sandbox = createSandbox();
   const display = await startDisplay();
-  const launch = () => startChrome(sandbox.env, display.name, { node: PRODUCT_NODE, flags });
+  const launch = () => startChrome(sandbox.env, display.name, flags);
   const person = {
     sandbox,
     display: display.name,

@@ -2,33 +2,51 @@
 import { execFile } from "node:child_process";
 import { EventEmitter, on, once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
 import { delimiter, dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
+import type { TestContext } from "node:test";
+
+type Command = [program: string, ...args: string[]];
+type Part = { text?: string; image_url?: { url: string } };
+type Message = { role: string; content?: string | Part[] | null };
+type Body = { messages: Message[]; tools?: { function: { name: string } }[] };
+type Delta = { content?: string; tool_calls?: object[] };
+type Model = Awaited<ReturnType<typeof startModel>>;
+
+interface PiOptions {
+  args?: string[];
+  mode?: string[];
+  settings?: object;
+  env?: NodeJS.ProcessEnv;
+  aside?: (body: Body) => string;
+  command?: Command;
+}
 
 export const PACKAGE = join(import.meta.dirname, "../..");
-export const PI = [
+export const PI: Command = [
   process.execPath,
   join(import.meta.dirname, "../node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js"),
 ];
 
-const parts = ({ content }) => (typeof content === "string" ? [{ text: content }] : (content ?? []));
-export const textOf = (message) =>
+const parts = ({ content }: Message): Part[] => (typeof content === "string" ? [{ text: content }] : (content ?? []));
+export const textOf = (message: Message) =>
   parts(message)
     .map((part) => part.text ?? "")
     .join("");
-export const picturesIn = (messages) =>
+export const picturesIn = (messages: Message[]) =>
   messages.flatMap(parts).flatMap((part) => part.image_url?.url.split(",")[1] ?? []);
 
 /** `aside` answers the requests that offer no tools: Pi's summaries, and questions for the model `eyes`. */
-export async function startModel({ aside = (_body) => "A summary." } = {}) {
+export async function startModel({ aside = () => "A summary." }: PiOptions = {}) {
   const arrivals = new EventEmitter();
   const queue = on(arrivals, "request");
-  const requests = [];
-  let waiting: Promise<{ body; response }> | undefined;
+  const requests: Body[] = [];
+  let waiting: Promise<{ body: Body; response: ServerResponse }> | undefined;
 
   const server = createServer(async (request, response) => {
-    const body = await json(request);
+    const body = (await json(request)) as Body;
     if (!body.tools?.length) return send(response, { content: aside(body) });
     requests.push(body);
     arrivals.emit("request", { body, response });
@@ -37,16 +55,16 @@ export async function startModel({ aside = (_body) => "A summary." } = {}) {
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
 
-  function send(response, delta) {
+  function send(response: ServerResponse, delta: Delta) {
     const choice = { index: 0, delta, finish_reason: delta.tool_calls ? "tool_calls" : "stop" };
     response.setHeader("content-type", "text/event-stream");
     response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);
   }
   function next() {
-    waiting ??= queue.next().then(({ value }) => value[0]);
+    waiting ??= queue.next().then(({ value }) => value?.[0]);
     return waiting;
   }
-  async function reply(delta) {
+  async function reply(delta: Delta) {
     const { response } = await next();
     waiting = undefined;
     send(response, delta);
@@ -58,15 +76,15 @@ export async function startModel({ aside = (_body) => "A summary." } = {}) {
   async function result() {
     const { messages } = (await next()).body;
     const latest = messages.slice(messages.findLastIndex(({ role }) => role === "tool"));
-    return { text: textOf(latest[0]), images: picturesIn(latest) };
+    return { text: latest.slice(0, 1).map(textOf).join(""), images: picturesIn(latest) };
   }
 
   return {
-    url: `http://127.0.0.1:${server.address().port}/v1`,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests,
     /** The request that Pi is waiting on. */
     request: async () => (await next()).body,
-    toolNames: async () => (await next()).body.tools.map((tool) => tool.function.name),
+    toolNames: async () => (await next()).body.tools?.map((tool) => tool.function.name),
     say: (content: string) => reply({ content }),
     start,
     result,
@@ -78,7 +96,7 @@ export async function startModel({ aside = (_body) => "A summary." } = {}) {
 }
 
 /** Writes a configuration under `home` that knows only that model, and gives the environment that selects it. */
-export function configurePi(model, home: string, settings = {}) {
+export function configurePi(model: Model, home: string, settings = {}) {
   const folder = join(home, "pi");
   const models = ["test", "eyes"].map((id) => ({ id, input: ["text", "image"], contextWindow: 1_000_000 }));
   const local = { api: "openai-completions", baseUrl: model.url, apiKey: "none", models };
@@ -103,19 +121,23 @@ export function configurePi(model, home: string, settings = {}) {
 }
 
 /** Starts Pi. `exited` gives its exit code and output. */
-export function spawnPi(model, args: string[], { cwd, env, command = PI }) {
-  const { promise: exited, resolve } = Promise.withResolvers();
+export function spawnPi(model: Model, args: string[], { cwd, env, command = PI }: PiOptions & { cwd: string }) {
+  const { promise: exited, resolve } = Promise.withResolvers<{ code: unknown; stdout: string; stderr: string }>();
   const [program, ...first] = command;
   const child = execFile(program, [...first, ...args], { cwd, env, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {
     model.abandon(new Error(`Pi has ended. ${stderr}`));
     resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr });
   });
-  if (args.includes("-p")) child.stdin.end();
+  if (args.includes("-p")) child.stdin?.end();
   return { child, exited };
 }
 
 /** Pi in a test's sandbox, by default in print mode with this package. */
-export async function startPi(t, sandbox, options = {}) {
+export async function startPi(
+  t: TestContext,
+  sandbox: { root: string; workspace: string; env: NodeJS.ProcessEnv },
+  options: PiOptions = {},
+) {
   const { args = [], mode = ["-p", "go"], settings = { packages: [PACKAGE] }, aside, command } = options;
   const model = await startModel({ aside });
   const env = { ...sandbox.env, ...configurePi(model, sandbox.root, settings), ...options.env };

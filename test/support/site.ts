@@ -5,7 +5,7 @@ import { extname } from "node:path";
 
 export type Pages = Record<string, string | ((request: IncomingMessage, response: ServerResponse) => unknown)>;
 
-const TYPES = {
+const TYPES: Record<string, string> = {
   ".js": "text/javascript",
   ".css": "text/css",
   ".json": "application/json",
@@ -14,11 +14,11 @@ const TYPES = {
 };
 
 /** In a page, `{{site}}` and `{{other}}` stand for the two origins. */
-export async function serve(t, pages: Pages) {
+export async function serve(t: { after(close: () => void): unknown }, pages: Pages) {
   const requests: IncomingMessage[] = [];
   const server = createServer((request, response) => {
     requests.push(request);
-    const path = new URL(request.url, url).pathname;
+    const path = new URL(request.url ?? "/", url).pathname;
     const page = pages[path];
     if (typeof page === "function") return page(request, response);
     if (page === undefined) return response.writeHead(404, { "content-type": "text/html" }).end("<h1>Not here</h1>");
@@ -37,6 +37,6 @@ export async function serve(t, pages: Pages) {
     otherUrl,
     port,
     requests,
-    saw: (path: string) => requests.filter((request) => request.url.startsWith(path)),
+    saw: (path: string) => requests.filter((request) => request.url?.startsWith(path)),
   };
 }
