@@ -99,18 +99,27 @@ test("a planted secret is in no answer and no file, but for the commands that as
       response
         .writeHead(200, { "content-type": "text/html", "set-cookie": `sid=${planted.cookie}` })
         .end(`<!doctype html>
-        <title>Sign in</title><main><h1>Sign in</h1><input id="plain"><input id="field" type="password"><p id="echo"></p></main>
+        <title>Sign in</title><main><h1>Sign in</h1><input id="plain"><input id="field" type="password"><p id="echo"></p>
+        <table><tr><th>Yours<tr><td id="cell"></table><select id="list"><option>First<option id="choice"></select>
+        <label><input type="checkbox" id="box"><span id="caption"></span></label><input type="file" id="file">
+        <button id="ask" onclick="prompt(echo.textContent)">Ask</button><a id="link" href="/report.txt" download>Report</a></main>
         <script>
           const [token, key] = ${JSON.stringify([btoa(planted.bearer), btoa(planted.query)])}.map(atob);
-          oninput = async () => {
-            const values = plain.value + " " + field.value;
+          plain.oninput = field.oninput = () => show(plain.value + " " + field.value);
+          // Every later command finds the secrets on the page, whatever was typed or loaded since.
+          if (localStorage.values) show();
+          async function show(typed) {
+            if (typed?.length === 34) localStorage.values ??= typed;
+            const values = localStorage.values ?? typed;
             echo.textContent = document.title = values + " " + document.cookie;
+            cell.textContent = choice.textContent = caption.textContent = values;
             console.error(values);
             const body = JSON.stringify({ note: values });
             await fetch("/api?access_token=" + key, { method: "POST", body, headers: { authorization: "Bearer " + token } });
             echo.append(" sent " + values.length);
-          };
+          }
         </script>`),
+    "/report.txt": "Nothing secret",
     "/api": (request, response) =>
       response.writeHead(401, { "content-type": "application/json" }).end(JSON.stringify(request.headers)),
   });
@@ -125,15 +134,59 @@ test("a planted secret is in no answer and no file, but for the commands that as
   await plant();
   assert.equal(site.saw("/api").at(-1).headers.authorization, `Bearer ${planted.bearer}`);
 
+  const outcomes = new Map<string, Set<string>>();
+  async function attempt(name: string, input = {}, example = `${name} ${answers.size}`) {
+    const answer = await agent.call(name, input).catch((error) => error.toJSON());
+    answers.set(example, answer);
+    outcomes.getOrInsert(name, new Set()).add(answer.code ?? "ok");
+  }
   const asksForIt = ({ name, input }) => name === "state save" || (name === "cookies" && input.values);
   const examples = examplesFor(site.url, "#field").filter((one) => !asksForIt(one) && !/close$/.test(one.name));
-  // Those that only look go first, while the page still holds everything.
+  // Those that only look go first, while the logs still hold everything.
   examples.sort((a, b) => Number(a.need.tier !== "read") - Number(b.need.tier !== "read"));
   const locals = catalogue.filter(({ local, readOnly, family }) => local && readOnly && /access|sessions/.test(family));
-  for (const { name, input, example = name } of [...examples, ...locals.map(({ name }) => ({ name }))]) {
-    const timeout = name === "wait" || name === "batch" ? 50 : 2000;
-    answers.set(example, await agent.call(name, { ...input, timeout }).catch((error) => error.toJSON()));
+  for (const { name, input, example = name } of [...examples, ...locals.map(({ name }) => ({ name }))])
+    await attempt(name, { ...input, timeout: name === "wait" || name === "batch" ? 50 : 2000 }, example);
+
+  // An example can fail for want of its page, and a command that failed has shown nothing.
+  const steps = [
+    `tab new ${site.url}`,
+    "wait --text 'sent 34'",
+    "batch snapshot read",
+    "table",
+    "select #list First",
+    "check #box",
+    "uncheck #box",
+    `upload #file ${sandbox.write("report.txt")}`,
+    "click #ask",
+    "dialog dismiss",
+    "download #link",
+    `open ${site.url}/?again`,
+    "back",
+    "forward",
+    `state load ${sandbox.write("empty.json", '{"cookies":[],"origins":[]}')}`,
+    "workflow stop --discard",
+    "workflow record sweep",
+    "click #plain",
+    "workflow stop",
+    "workflow replay sweep",
+    "tab t1",
+    "tab close",
+    "close",
+  ];
+  for (const step of steps) {
+    const { entry, input } = parseWords(split(step), catalogue);
+    await attempt(entry.name, input.steps ? { steps: parseSteps(input.steps, catalogue) } : input);
   }
+  const unswept = Object.values(daemonFamilies)
+    .flat()
+    .filter(({ name }) => !outcomes.get(name)?.has("ok"))
+    .map(({ name }) => `${name}: ${[...(outcomes.get(name) ?? ["not run"])]}`);
+  const needsMore = [
+    ...["lighthouse", "webmcp list", "webmcp call"],
+    ...daemonFamilies.chrome.map(({ name }) => name),
+  ].map((name) => `${name}: unsupported`);
+  assert.deepEqual(unswept.sort(), [...needsMore, "state save: not run"].sort());
   await agent.call("daemon stop");
 
   const files = [sandbox.home, sandbox.workspace, sandbox.temp]
