@@ -8,6 +8,12 @@ export class Emitter<Events extends object> {
     return () => listeners.delete(listener);
   }
 
+  /** Resolves with the next such event. */
+  next<Name extends keyof Events>(name: Name, fits = (_: Events[Name]): boolean => true): Promise<Events[Name]> {
+    const { promise, resolve } = Promise.withResolvers<Events[Name]>();
+    return promise.finally(this.on(name, (payload) => fits(payload) && resolve(payload)));
+  }
+
   emit<Name extends keyof Events>(name: Name, payload: Events[Name]): void {
     const listeners = this.#listeners.get(name);
     if (listeners) for (const listener of [...listeners]) listener(payload as never);

@@ -71,7 +71,7 @@ export interface SessionContext {
   step(command: string, input: unknown): Promise<Answer>;
   /** Throws if `step` would refuse that input as bad usage. */
   validate(command: string, input: unknown): void;
-  /** Whether there was anything to close. */
+  /** Gives whether the session was open. */
   closeSession(): Promise<boolean>;
 }
 
@@ -91,9 +91,9 @@ export interface LocalContext {
   approve(request: ApprovalRequest): Promise<Approval>;
   /** Runs another command as this client, starting the daemon if that one needs it. */
   step(command: string, input: unknown): Promise<Answer>;
-  /** For the commands that move a session from one browser to another. */
+  /** Commands that move a session from one browser to another use these. */
   daemons: {
-    /** The one that the next call would go to. */
+    /** Gives the daemon that the next call would go to. */
     current(): Promise<string>;
     forMode(mode: Mode): string;
     send(target: Target, request: Request): Promise<Answer>;
@@ -113,13 +113,13 @@ export interface Described<Name extends string, Input extends z.ZodObject, Data>
   /** It changes neither the page nor any file. */
   readOnly?: boolean;
   render(data: Data, spell: Spell): string;
-  /** For a command that can fail and still have something to show. */
+  /** A command that can fail and still have something to show gives its error here. */
   failure?(data: Data): ErrorData | undefined;
 }
 
 interface InDaemon<Name extends string, Input extends z.ZodObject, Data, Context> extends Described<Name, Input, Data> {
   needs(input: z.output<Input>, caller: Caller): Need;
-  /** In milliseconds, for a command that is meant to be long. */
+  /** A command that is meant to be long gives its limit in milliseconds. */
   limit?: number;
   uses: Uses | { of(input: z.output<Input>): Uses }["of"];
   /** It only asks how things stand, so it waits for nobody, takes no news and is not logged. */
@@ -223,7 +223,7 @@ export function action<Name extends string, Shape extends z.ZodRawShape>({
 
 export const toRead = (): Need => ({ tier: "read" });
 export const toAct = (): Need => ({ tier: "act" });
-/** For a command that has no use for the page in the current tab. */
+/** A command with this need has no use for the page in the current tab. */
 export const inAnyTab = (tier: Need["tier"]) => (): Need => ({ tier, anyTab: true });
 
 /** Takes a turn at the current tab, and first tells what the page did by itself, as a page command does. */

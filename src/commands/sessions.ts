@@ -87,13 +87,7 @@ export const daemonStop = localCommand({
   async run(_, { home }) {
     const stopped = await withEachDaemon(home, async (link, daemon) => {
       link.send({ type: "stop" });
-      if (
-        await within(
-          STOP_LIMIT_MS,
-          link.closed().then(() => true),
-        )
-      )
-        return;
+      if (await within(STOP_LIMIT_MS, link.closed())) return;
       throw new TillerError({
         code: "daemon",
         message: `The daemon ${daemon} does not answer.`,

@@ -23,7 +23,7 @@ export interface Asking {
   /** What the session's person has allowed until it closes. */
   forSession: Grants["approvals"];
   approve(request: ApprovalRequest): Promise<Approval>;
-  /** For the audit log. */
+  /** Notes a decision for the audit log. */
   note(decision: string): void;
 }
 

@@ -29,7 +29,7 @@ const auditFile = (home: string): string => join(home, "logs", "audit.jsonl");
 const older = (file: string): string => `${file}.1`;
 const unwritten = new Map<string, string>();
 
-/** Written once the answer is on its way. */
+/** The entry is written once the answer is on its way, so that it costs the caller no time. */
 export function audit(
   home: string,
   { input, ...entry }: Omit<AuditEntry, "time" | "input"> & { input: unknown },
@@ -54,7 +54,7 @@ export function audit(
   unwritten.set(home, `${unwritten.get(home) ?? ""}${JSON.stringify(line)}\n`);
 }
 
-/** For a process that is about to end. */
+/** A process that is about to end must call this, or lose its last entries. */
 export function flushAudit(): void {
   for (const [home, lines] of unwritten) {
     const file = auditFile(home);
@@ -71,7 +71,7 @@ export function flushAudit(): void {
   unwritten.clear();
 }
 
-/** Oldest first. */
+/** Gives the entries, oldest first. */
 export function readAudit(home: string): AuditEntry[] {
   const file = auditFile(home);
   return [older(file), file].flatMap((one) => {

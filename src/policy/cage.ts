@@ -26,7 +26,7 @@ export class Cage {
   readonly #allowed: Rule[] | undefined;
   readonly #blocked: Rule[];
 
-  /** Undefined if there are no rules. */
+  /** Gives undefined if there are no rules. */
   static async of({ allowedUrlPattern, blockedUrlPattern = [] }: CageRules): Promise<Cage | undefined> {
     if (!allowedUrlPattern && blockedUrlPattern.length === 0) return undefined;
     const compile = (text: string): Rule => {

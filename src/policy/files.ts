@@ -66,7 +66,7 @@ export class FileAccess {
     return this.#permit(given, "write");
   }
 
-  /** For a `file:` address that a command is about to load. */
+  /** Checks a `file:` address that a command is about to load. */
   async forOpening(url: string): Promise<void> {
     const given = localPathOf(url);
     if (given === undefined) throw refusal(`${url} is not a file on this machine.`, { goal: "Serve it over HTTP" });

@@ -25,7 +25,6 @@ export class Sites {
     this.#newPage = newPage;
   }
 
-  /** Only in the person's own browser. */
   get personal(): PersonalBrowser | undefined {
     return this.#personal;
   }
@@ -72,7 +71,7 @@ export class Sites {
   ): Promise<Result> {
     const page = await this.#newPage();
     const visit: Visit = async (origin) => {
-      const committed = new Promise((resolve) => page.events.on("navigated", resolve));
+      const committed = page.events.next("navigated");
       const { error } = await page.navigate(`${origin}/`);
       if (error)
         throw new TillerError({ code: "navigation", message: `Cannot reach the data of ${origin}: ${error}.` });

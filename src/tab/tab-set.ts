@@ -18,7 +18,7 @@ export interface PageSupply {
 /** A tab that the session did not open. It has its id from when it is first listed. */
 export interface OtherTab extends Omit<ListedTab, "page"> {
   id: string;
-  /** While it is taken. */
+  /** This is set while the session has taken the tab. */
   tab?: Tab;
 }
 
@@ -60,7 +60,6 @@ export class TabSet {
     return [...this.#tabs].sort(byNumber);
   }
 
-  /** Taken or not. */
   get others(): OtherTab[] {
     return [...this.#others.values()];
   }

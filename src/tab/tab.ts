@@ -81,7 +81,7 @@ export class Tab {
   interruptedSince: number | undefined;
   emulation: EmulationState = {};
   pointer: Point = { x: 0, y: 0 };
-  /** What change reports are measured from. */
+  /** Change reports are measured from this state of the page. */
   seen: { main?: Frame; isRead?: boolean; lines: ViewLine[]; url: string } = { lines: [], url: "about:blank" };
   /** Takes the next file chooser, which is otherwise only reported. */
   onFileChooser: ((chooser: PageEvents["fileChooser"]) => void) | undefined;

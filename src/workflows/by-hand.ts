@@ -1,11 +1,30 @@
 // What a person does in a tab, as steps. Many gestures make one step: each key of a word, both clicks of a double.
 
-import type { Heard } from "../contract/page/modules/workflow.ts";
+import type { Heard, Scene } from "../contract/page/modules/workflow.ts";
 import type { Listener } from "../drivers/recorder.ts";
+import type { Access } from "../tab/access/access.ts";
 import type { Tab } from "../tab/tab.ts";
-import { noteChoice } from "./compose.ts";
+import type { Turn } from "../tab/turn.ts";
+import { noteChoice, type Taken } from "./compose.ts";
 import { BROWSERS_OWN, type Step } from "./format.ts";
-import type { Recording } from "./recording.ts";
+
+export interface Entry extends Taken {
+  tab: Tab;
+  /** The address and the scene are those from before the step. */
+  url: string;
+  scene?: Scene;
+  /** A person's gestures on one element are joined into one step. */
+  element?: string;
+  isConcluded?: boolean;
+}
+
+interface Recording {
+  access: Access;
+  entries: Entry[];
+  turns: Map<Tab, Turn>;
+  add(entry: Entry): void;
+  changed(): void;
+}
 
 export function listenerFor(recording: Recording, tab: Tab, isPopup: boolean): Listener {
   // The tab forgets a dialog before its answer is heard.

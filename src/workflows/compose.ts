@@ -9,7 +9,7 @@ const MIN_ECHO_LENGTH = 3;
 
 export interface Taken {
   step: Step;
-  /** Of the document that it was done in. */
+  /** This is the origin of the document that the step was done in. */
   origin: string;
   isSecret?: boolean;
 }

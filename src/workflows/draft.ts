@@ -12,7 +12,7 @@ import { WorkflowSchema } from "./format.ts";
 const DraftSchema = z.object({
   version: z.literal(1),
   name: z.string(),
-  /** Where it is to be saved. */
+  /** The finished workflow goes to this path. */
   path: z.string(),
   /** That of the daemon which is recording, if one still is. */
   pid: z.int().optional(),

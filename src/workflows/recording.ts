@@ -9,23 +9,13 @@ import { concealIfSecret } from "../tab/act/sensitive.ts";
 import type { Tab, TabServices } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import { type Turn, unlessGone } from "../tab/turn.ts";
-import { listenerFor } from "./by-hand.ts";
-import { compose, type Taken } from "./compose.ts";
+import { type Entry, listenerFor } from "./by-hand.ts";
+import { compose } from "./compose.ts";
 import { type Draft, writeDraft } from "./draft.ts";
 import { addressPattern, MAX_STEPS, type Step } from "./format.ts";
 
 /** A page that is stuck or blocked is not waited for longer than this. */
 const PAGE_PATIENCE_MS = 3000;
-
-export interface Entry extends Taken {
-  tab: Tab;
-  /** How things were before it. */
-  url: string;
-  scene?: Scene;
-  /** Which element a person did it to. */
-  element?: string;
-  isConcluded?: boolean;
-}
 
 interface Setup extends Pick<Draft, "name" | "path"> {
   home: string;

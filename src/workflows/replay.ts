@@ -29,7 +29,6 @@ export interface Stage {
   step(command: string, input: unknown): Promise<Answer>;
 }
 
-/** What one step has to tell. */
 export interface Remarks {
   fallbacks: string[];
   /** What a command that only looks has answered, the files that came, and warnings. */

@@ -19,7 +19,7 @@ export async function control<Name extends keyof Controls>(
   return { ...(answer.data as SessionStatus), notices: answer.notices };
 }
 
-/** Starts nothing. */
+/** A daemon that is not running is not started. */
 export async function stateIfRunning(context: LocalContext, target: Target): Promise<Controlled | undefined> {
   if (!(await runningDaemons(context.home)).includes(target.daemon)) return undefined;
   return control(context, target, "session describe", {});

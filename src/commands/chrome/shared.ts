@@ -16,7 +16,7 @@ export function personalBrowserOf({ sites }: SessionContext): PersonalBrowser {
 export interface ShownWindow extends Bounds {
   window: string;
   state: WindowState;
-  /** Those that the caller may see, in their order. */
+  /** Only the tabs that the caller may see are listed. */
   tabs: { tab: string; position: number; group?: string }[];
   hidden: number;
 }

@@ -10,7 +10,7 @@ import { flag, PageNumber } from "../inputs.ts";
 import { MAX_URLS, type Reading, renderReading, renderUrlReading, type UrlReading } from "./readings.ts";
 import { isAddress } from "./target-or-url.ts";
 
-/** For all the addresses of one answer together. */
+/** All the addresses of one answer share this budget. */
 const SHARED_BUDGET_TOKENS = 8000;
 
 export const read = sessionCommand({

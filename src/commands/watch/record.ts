@@ -44,21 +44,16 @@ export const recordStart = pageCommand({
     await turn.wait(requireFfmpeg(program, format));
     turn.access.requireAll(turn.tab.journal.frameOrigins());
 
-    let stopWatching = (): void => {};
-    const firstFrame = new Promise<ScreenFrame>((resolve) => {
-      stopWatching = screencast.watch(resolve);
-    });
-    try {
-      const first = await turn.wait(firstFrame);
-      const path = chosen ?? (await newArtifact(home, "video", format));
-      const plan = { program, path, format, fps: fps ?? DEFAULT_FPS[format] };
-      const mayShow = (tab: Tab): boolean =>
-        access.allowsTab(tab) && !tab.journal.frameOrigins().some((origin) => access.excludes(origin));
-      recordings.set(tabs, new Recording(plan, { tabs, mayShow }, first));
-      return { path, fps: plan.fps };
-    } finally {
-      stopWatching();
-    }
+    const firstFrame = Promise.withResolvers<ScreenFrame>();
+    using watching = new DisposableStack();
+    watching.defer(screencast.watch(firstFrame.resolve));
+    const first = await turn.wait(firstFrame.promise);
+    const path = chosen ?? (await newArtifact(home, "video", format));
+    const plan = { program, path, format, fps: fps ?? DEFAULT_FPS[format] };
+    const mayShow = (tab: Tab): boolean =>
+      access.allowsTab(tab) && !tab.journal.frameOrigins().some((origin) => access.excludes(origin));
+    recordings.set(tabs, new Recording(plan, { tabs, mayShow }, first));
+    return { path, fps: plan.fps };
   },
   render: ({ path }, spell) => `recording to ${quote(path)}; to finish: ${spell("record stop")}`,
 });

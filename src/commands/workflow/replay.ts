@@ -18,7 +18,7 @@ const Input = z.strictObject({
 interface Replayed {
   name: string;
   total: number;
-  /** How many steps were done in this call. */
+  /** Steps before the one that this call resumed at are not counted. */
   done: number;
   /** The steps that have something to tell. */
   remarks: (Remarks & { step: number; what: string })[];

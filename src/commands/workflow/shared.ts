@@ -19,7 +19,6 @@ export interface Saved {
   path: string;
   steps: number;
   parameters: string[];
-  /** Those that have to be stored before a replay. */
   missingSecrets: { name: string; origin: string }[];
   warnings: string[];
 }

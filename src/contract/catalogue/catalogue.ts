@@ -45,7 +45,7 @@ export const flagOf = (property: string): string => `--${property.replace(/[A-Z]
 
 export const firstSentence = (summary: string): string => summary.replace(/[.:] .*/, ".");
 
-/** As in `fill {target, text, submit?}`. */
+/** Spells a command as `fill {target, text, submit?}`. */
 export function signatureOf({ name, input }: CommandEntry, keys = Object.keys(input.properties ?? {})): string {
   const words = keys.map((key) => {
     const { enum: choices, type } = input.properties?.[key] ?? {};

@@ -68,7 +68,7 @@ export interface Holder {
 
 export interface CdpCommand {
   tab: number;
-  /** That of a frame or a worker. */
+  /** A frame or a worker is addressed by its own DevTools session. */
   sessionId?: string;
   method: string;
   params?: Record<string, unknown>;
@@ -88,14 +88,14 @@ export interface PendingQuestion extends ApprovalRequest {
 /** What the popup shows of the daemon. */
 export interface Overview {
   grants: GrantRow[];
-  /** Those that have called since the daemon started. */
+  /** These agents have called since the daemon started. */
   agents: string[];
   uses: (Holder & { tab: number })[];
   questions: PendingQuestion[];
 }
 
 export interface ExtensionApi {
-  /** Null if they are as they were when last asked for. */
+  /** Gives null if the tabs are as they were when last asked for. */
   tabs(): ChromeTab[] | null;
   openTab(): number;
   /** Puts a tab that Tiller opened into its session's group. */
@@ -106,7 +106,7 @@ export interface ExtensionApi {
   detach(tab: number): void;
   title(tab: number): { title: string; url: string };
   cdp(command: CdpCommand): unknown;
-  /** Those of the hosts with a full grant. */
+  /** Gives the cookies of the hosts with a full grant. */
   cookies(tab: number): unknown;
   cancelDownload(guid: string): void;
   forgetDownload(guid: string): void;
@@ -118,7 +118,7 @@ export interface ExtensionApi {
   /** Tabs for the person to keep, in a new window if none is given. */
   openTabs(urls: string[], window: number | null): { window: number; tabs: number[] };
   moveTab(tab: number, to: { index: number; window?: number }): void;
-  /** With no group, takes them out of theirs. */
+  /** With no group, the tabs are taken out of theirs. */
   groupTabs(tabs: number[], group: Group | null): void;
 }
 
@@ -126,10 +126,10 @@ export interface ExtensionEvents {
   hello: { protocol: number; profile: Profile };
   profile: Profile;
   cdp: CdpCommand;
-  /** With a cause if the tab is still open. */
+  /** There is a cause if the tab is still open. */
   detached: { tab: number; cause?: ErrorData };
   opened: { tab: number; opener: number };
-  /** Only of what an agent started. */
+  /** Only downloads that an agent started are reported. */
   download: {
     tab: number;
     guid: string;

@@ -29,7 +29,7 @@ export interface SessionStatus {
   browser: string;
   isOpen: boolean;
   isWithPerson: boolean;
-  /** Those that the caller may see. */
+  /** Only the tabs that the caller may see are listed. */
   tabs: { id: string; url: string; current: boolean }[];
   /** How many tabs the browser has that the session did not open. */
   otherTabs: number;

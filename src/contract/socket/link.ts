@@ -1,7 +1,7 @@
 import { connect, type Socket } from "node:net";
 import { Emitter } from "../../base/emitter.ts";
 import { systemCode } from "../../base/errors.ts";
-import { encodeMessage, messageReader } from "./framing.ts";
+import { encodeMessage, readMessages } from "./framing.ts";
 import type { ClientMessage, DaemonMessage } from "./messages.ts";
 
 const NOBODY_THERE = new Set(["ENOENT", "ECONNREFUSED", "ENOTSOCK", "ECONNRESET"]);
@@ -13,7 +13,7 @@ export class Link {
   /** Whether `close` has been announced, which is later than the socket calls itself closed. */
   isClosed = false;
 
-  /** Undefined if no daemon is listening. */
+  /** Gives undefined if no daemon is listening. */
   static open(path: string): Promise<Link | undefined> {
     return new Promise((resolve, reject) => {
       const socket = connect(path, () => resolve(new Link(socket)));
@@ -23,14 +23,7 @@ export class Link {
 
   private constructor(socket: Socket) {
     this.socket = socket;
-    const read = messageReader<DaemonMessage>((message) => this.events.emit("message", message));
-    socket.on("data", (chunk: Buffer) => {
-      try {
-        read(chunk);
-      } catch {
-        socket.destroy();
-      }
-    });
+    readMessages<DaemonMessage>(socket, (message) => this.events.emit("message", message));
     socket.on("close", () => {
       this.isClosed = true;
       this.events.emit("close", undefined);
@@ -42,7 +35,8 @@ export class Link {
     this.socket.write(encodeMessage(message), (error) => error && onLost?.());
   }
 
-  closed(): Promise<void> {
-    return new Promise((resolve) => (this.isClosed ? resolve() : this.events.on("close", () => resolve())));
+  async closed(): Promise<true> {
+    if (!this.isClosed) await this.events.next("close");
+    return true;
   }
 }

@@ -62,7 +62,7 @@ export interface CommandState {
   id: number;
   agent: string;
   name: string;
-  /** What it is aimed at. Never text that it types. */
+  /** This names the command's target, and never holds text that it types. */
   subject: string;
   startedAt: number;
   state: "running" | "ok" | "failed";

@@ -5,7 +5,7 @@ import type { Server } from "node:net";
 import { systemCode } from "../../base/errors.ts";
 import { Link } from "../../contract/socket/link.ts";
 
-/** False if another daemon is already there. */
+/** Gives false if another daemon is already there. */
 export async function claimSocket(server: Server, path: string): Promise<boolean> {
   if (await tryToListen(server, path)) return true;
   if (await isAnswering(path)) return false;

@@ -2,7 +2,7 @@
 import type { Socket } from "node:net";
 import { cancelled } from "../../base/errors.ts";
 import { thisBuild } from "../../contract/catalogue/build.ts";
-import { encodeMessage, messageReader } from "../../contract/socket/framing.ts";
+import { encodeMessage, readMessages } from "../../contract/socket/framing.ts";
 import {
   type Approval,
   type ApprovalRequest,
@@ -93,17 +93,10 @@ export class DaemonServer {
       }
     };
 
-    const read = messageReader(handle);
     this.#sockets.add(socket);
     if (this.#isStopping) send(socket, { type: "closing" });
     socket.on("error", () => socket.destroy());
-    socket.on("data", (chunk: Buffer) => {
-      try {
-        read(chunk);
-      } catch {
-        socket.destroy();
-      }
-    });
+    readMessages(socket, handle);
     socket.on("close", () => {
       this.#sockets.delete(socket);
       for (const { controller } of calls.values()) controller.abort(cancelled());

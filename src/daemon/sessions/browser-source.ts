@@ -14,7 +14,7 @@ import { launchCaged } from "./caged-browser.ts";
 
 /** What the call that needs the browser has to do with it. */
 export interface LaunchContext {
-  /** From the latest `attach`. */
+  /** The latest `attach` gave this endpoint. */
   endpoint?: Endpoint;
   namesProfile?: boolean;
   /** Comes when nobody is waiting for the browser any more. */

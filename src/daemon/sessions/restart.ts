@@ -1,9 +1,11 @@
 // A profile admits one browser, so showing it in a window means closing the one that runs, and bringing its tabs back.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { TillerError } from "../../base/errors.ts";
 import { unlessAborted, within } from "../../base/time.ts";
 import { launchPlainWindow } from "../../browsers/launch.ts";
 import type { PageDriver } from "../../drivers/driver.ts";
+import { pageLoaded } from "../../drivers/page-loaded.ts";
 import { wallAt } from "../../tab/see/walls.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { checkProfile } from "./browser-source.ts";
@@ -60,16 +62,9 @@ async function putAway(session: Session): Promise<() => Promise<void>> {
       const tab = await tabs.open(id);
       if (isCurrent) tabs.select(tab);
       if (!url) return;
-      const loaded = new Promise<void>((resolve) =>
-        tab.driver.events.on(
-          "loading",
-          ({ isMain, phase }) => isMain && phase === "stopped" && tab.url !== "about:blank" && resolve(),
-        ),
-      );
-      await within(
-        LOAD_WAIT_MS,
-        tab.driver.navigate(url).then(({ error }) => (error ? undefined : loaded)),
-      );
+      const loaded = pageLoaded(tab.driver);
+      const loading = tab.driver.navigate(url).then(({ error }) => (error ? undefined : loaded));
+      await within(LOAD_WAIT_MS, loading);
     };
     await Promise.all(places.map(reopen));
   };
@@ -89,10 +84,7 @@ export async function showToPerson(
   const { driver, close } = await launchCaged(home, profile, { ...settings, headed: true }, await host.cage());
   try {
     const open = new Set<PageDriver>();
-    let end = (): void => {};
-    const ended = new Promise<void>((resolve) => {
-      end = resolve;
-    });
+    const { promise: ended, resolve: end } = Promise.withResolvers<void>();
     const watch = (page: PageDriver): void => {
       open.add(page);
       page.events.on("closed", () => open.delete(page) && open.size === 0 && end());

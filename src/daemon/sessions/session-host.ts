@@ -27,7 +27,7 @@ export class SessionHost implements Host {
   readonly name: string;
   readonly browserKind: BrowserKind;
   readonly mode: Mode;
-  /** Chosen by `switch-mode`, over the setting. */
+  /** A choice by `switch-mode` wins over the setting. */
   headed: boolean | undefined;
   /** Set while the browser is being restarted, or a person has the profile. */
   pause: { isWithPerson: boolean; over: Promise<unknown> } | undefined;

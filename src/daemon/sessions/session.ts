@@ -43,7 +43,7 @@ export interface Host {
   /** Whether the person has that page before them. It matters only in their own browser. */
   isOnScreen(page: PageDriver): boolean;
   browser(): Promise<BrowserDriver>;
-  /** All but those that sessions opened. */
+  /** Lists the tabs that no session opened. */
   listTabs(): Promise<ListedTab[]>;
   takeTab(key: string): Promise<PageDriver>;
   /** Resolves when the browser, if nobody else needs it, has closed. */
@@ -102,7 +102,7 @@ export class Session {
     return this.host.home;
   }
 
-  /** From its first tab until it is closed. */
+  /** A session is open from its first tab until it is closed. */
   get isOpen(): boolean {
     return this.#isOpen;
   }
@@ -179,7 +179,7 @@ export class Session {
     this.#context = this.#contextId = undefined;
   }
 
-  /** What went since the last call, once. */
+  /** Gives the loss of the tabs since the last call, once. */
   takeLoss(): TillerError | undefined {
     const loss = this.#loss;
     this.#loss = undefined;
@@ -261,7 +261,7 @@ export class Session {
     return this.#caged(await creating);
   }
 
-  /** False if this name is open in another browser, which keeps the record. */
+  /** A session of this name that is open in another browser keeps the record. */
   #ownsRecord(): boolean {
     const record = readSessionRecord(this.home, this.name);
     return !record || record.daemon === this.host.name || record.ended !== undefined;

@@ -44,7 +44,7 @@ export class Viewer {
     socket.on("close", () => this.#show(undefined));
   }
 
-  /** Whether that address is the view's own. */
+  /** Gives whether an address is the view's own. */
   isAt(address: string | undefined): boolean {
     const url = URL.parse(address?.replace(/^(blob|view-source):/, "") ?? "");
     return url?.hostname === "127.0.0.1" && url.port === this.#port;

@@ -17,9 +17,9 @@ export interface Rule {
   mock?: { status: number; body: string | Buffer };
   redirect?: string;
   delay?: number;
-  /** Of the response for a mock or a redirect, and otherwise of the request, where an empty value takes one away. */
+  /** These go on a mock or a redirect, and otherwise on the request. An empty value takes a header away. */
   headers: HeaderMap;
-  /** Of the response, whoever gives it. */
+  /** These change the response, whether the route or the server gives it. */
   responseHeaders: HeaderMap;
   times?: number;
   expiresAt: number;

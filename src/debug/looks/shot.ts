@@ -14,9 +14,9 @@ const MAX_PIXELS = 50_000_000;
 
 export interface Shot {
   png: Buffer;
-  /** What it shows, in the page's coordinates. */
+  /** The area is in the page's coordinates. */
   area: Box;
-  /** From the picture's corner, in CSS pixels. */
+  /** Masks are in CSS pixels from the picture's corner. */
   masks: Box[];
   /** The masks' targets that matched nothing. */
   unmatched: string[];

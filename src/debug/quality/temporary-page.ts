@@ -5,6 +5,7 @@ import { TillerError } from "../../base/errors.ts";
 import { unlessAborted } from "../../base/time.ts";
 import { launchBrowser } from "../../browsers/launch.ts";
 import type { PageDriver } from "../../drivers/driver.ts";
+import { pageLoaded } from "../../drivers/page-loaded.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { showUrl } from "../../tab/happenings.ts";
 
@@ -27,13 +28,8 @@ export function inTemporaryPage<Result>(
   return inTemporaryFolder(async (folder) => {
     const browser = await launchBrowser(folder, undefined, { ...settings, headed: false });
     try {
-      return await unlessAborted(
-        signal,
-        browser.driver
-          .newPage()
-          .then((page) => load(page, url))
-          .then(use),
-      );
+      const loading = browser.driver.newPage().then((page) => load(page, url));
+      return await unlessAborted(signal, loading.then(use));
     } finally {
       await browser.close();
     }
@@ -42,12 +38,7 @@ export function inTemporaryPage<Result>(
 
 async function load(page: PageDriver, url: string): Promise<PageDriver> {
   page.events.on("dialog", (dialog) => dialog && page.answerDialog(false).catch(() => {}));
-  const loaded = new Promise<void>((resolve) =>
-    page.events.on("navigated", (to) => {
-      if (to.url !== "about:blank")
-        page.events.on("loading", ({ isMain, phase }) => isMain && phase === "stopped" && resolve());
-    }),
-  );
+  const loaded = pageLoaded(page);
   const { error } = await page.navigate(url);
   if (error) {
     const message = `Cannot load ${showUrl(url)}: ${error.replace(/^net::/, "")}.`;

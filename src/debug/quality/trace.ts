@@ -47,7 +47,7 @@ export interface TraceEvent {
 
 export interface LongTask {
   milliseconds: number;
-  /** From the start of the trace. */
+  /** The time counts from the start of the trace. */
   at: number;
   trigger?: string;
   rendering: number;

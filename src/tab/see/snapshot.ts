@@ -28,7 +28,7 @@ export interface Snapshot extends Heading {
   lines: string[];
   /** Set when the lines are not all that there is. */
   rest?: {
-    /** Absent when the lines are the part on screen. */
+    /** There is no page number when the lines are the part on screen. */
     page?: number;
     pages: number;
     nextPage?: number;

@@ -15,7 +15,7 @@ const LARGE_PAGE_LINES = 400;
 export interface ViewLine {
   line: Line;
   frame: Frame;
-  /** Where it is among its frame's lines. */
+  /** The index counts within the line's own frame. */
   index: number;
   depth: number;
 }
@@ -27,7 +27,7 @@ export class View {
   /** Where the frames are from that the last look left out, because the caller may not see them. */
   readonly hidden = new Set<string>();
 
-  /** What `lines` was made of. */
+  /** `lines` is composed anew only when one of these frames' lines has changed. */
   #sources: Line[][] = [];
   readonly #page: PageDriver;
   /** The scope of the caller for whom the frames were last read. */
@@ -40,7 +40,7 @@ export class View {
     this.#onLook = onLook;
   }
 
-  /** Those that can be asked something now. */
+  /** Gives the frames that can be asked something now. */
   get frames(): Frame[] {
     return this.main?.family().filter(({ stuck, document }) => !stuck && !document.gone) ?? [];
   }

@@ -14,9 +14,9 @@ export interface AccessApi {
   focusedFrame(): NodeId | null;
   /** Replaces the selection in that field. False if it does not have the focus. */
   insertInto(field: NodeId, text: string): boolean;
-  /** Null where the document has no storage. */
+  /** Gives null where the document has no storage. */
   storage(area: StorageArea): StorageItem[] | null;
-  /** False if they do not fit. */
+  /** Gives false if the items do not fit. */
   store(area: StorageArea, items: StorageItem[]): boolean;
   unstore(area: StorageArea, names: string[]): void;
   readClipboard(): Promise<string>;

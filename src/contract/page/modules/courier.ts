@@ -3,7 +3,7 @@ import type { NodeId, PageModule } from "../api.ts";
 /** Reads a file on the browser's machine, in a blank page of Tiller's own. */
 export interface CourierApi {
   addInput(): NodeId;
-  /** Of the file that the input was given. */
+  /** Gives the size of the file that the input was given. */
   size(): number;
   /** Base64. */
   read(start: number, end: number): Promise<string>;

@@ -8,7 +8,7 @@ export interface Vital {
   /** Milliseconds, except for CLS. */
   value: number;
   rating: "good" | "needs-improvement" | "poor";
-  /** Where the time went. */
+  /** The time is split into named phases. */
   parts: Record<string, number>;
   element?: Culprit;
   /** The LCP's image, or the resource that held up the first paint longest. */

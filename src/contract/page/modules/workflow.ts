@@ -27,7 +27,7 @@ export interface Locator {
 
 /** What a document shows that tells whether a step has worked. */
 export interface Scene {
-  /** Empty for the main frame. */
+  /** The main frame's name is empty. */
   frame: string;
   /** Its alerts, status lines and main headings. */
   marks: string[];
