@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { socketPath } from "../../src/base/paths.ts";
 import { Link } from "../../src/contract/socket/link.ts";
+import { PROTOCOL_VERSION } from "../../src/contract/socket/messages.ts";
 import { eventually } from "../support/page.ts";
 import { BIN, PRODUCT_NODE, type Sandbox, sandboxFor } from "../support/sandbox.ts";
 import { serve } from "../support/site.ts";
@@ -168,7 +169,7 @@ test("a daemon of another version goes on serving while it has work, and never r
   link.send({ type: "hello", protocol: 99, build: "future" });
   assert.deepEqual(await new Promise((resolve) => link.events.on("message", resolve)), {
     type: "incompatible",
-    protocol: 1,
+    protocol: PROTOCOL_VERSION,
   });
   link.socket.write("not a message\n");
   await link.closed();
