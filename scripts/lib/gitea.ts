@@ -1,33 +1,13 @@
-import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { condaExecutable, provideCondaProgram } from "./conda.ts";
 import { provideProgram } from "./debian-packages.ts";
-import { note, runStep, succeeds } from "./processes.ts";
-import { cacheFolder } from "./project.ts";
 
-const VERSION = "1.25";
-const PREFIX = join(cacheFolder, `gitea-${VERSION}`);
-const EXECUTABLE = join(PREFIX, "bin", process.platform === "win32" ? "gitea.exe" : "gitea");
+const GITEA = { package: "gitea", version: "1.25", program: "gitea" };
 
-export function findGitea(): string | undefined {
-  return existsSync(EXECUTABLE) ? EXECUTABLE : undefined;
-}
+export const findGitea = (): string | undefined => [condaExecutable(GITEA)].find((path) => existsSync(path));
 
 export function provideGitea(): void {
   provideProgram("git", "--version");
-  if (findGitea()) return;
-  if (!succeeds("micromamba", "--version")) throw new Error("It comes through micromamba, which is not on PATH.");
-  note(`Installing Gitea ${VERSION} from conda-forge.`);
-  rmSync(PREFIX, { recursive: true, force: true });
-  // Its one real dependency is git, and the system's own can be run by any user, unlike one in this folder.
-  const channel = ["--override-channels", "--channel", "conda-forge"];
-  runStep("micromamba", [
-    "create",
-    "--yes",
-    "--quiet",
-    "--no-deps",
-    "--prefix",
-    PREFIX,
-    ...channel,
-    `gitea=${VERSION}`,
-  ]);
+  // Its one real dependency is git, and the system's own can be run by any user, unlike one in the cache folder.
+  provideCondaProgram(GITEA, "--no-deps");
 }
