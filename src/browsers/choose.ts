@@ -4,7 +4,6 @@ import type { Settings } from "../settings/settings.ts";
 import { type FoundBrowser, findBrowsers, findKind } from "./find.ts";
 import { isKind, KIND_NAMES, type KindName, kindOf } from "./kinds.ts";
 
-/** The settings that say which browser to launch. */
 type BrowserChoice = Pick<Settings, "defaultBrowser" | "browsers" | "channel" | "executablePath">;
 
 /** A browser that is named beats an `executablePath` of another kind: many machines set CHROME_PATH for other tools. */
@@ -37,7 +36,7 @@ export function namedBrowser({ executablePath, kind }: { executablePath: string;
   return { kind: kind ? knownKind(kind) : (kindOf(executablePath) ?? "chromium"), executable: executablePath };
 }
 
-/** The operating system's default browser, if it is one that Tiller can drive. */
+/** Gives the operating system's default browser, if it is one that Tiller can drive. */
 export async function systemBrowser(): Promise<KindName | undefined> {
   const { default: defaultBrowser } = await import("default-browser");
   // A server has no default, and often no program to ask.

@@ -22,7 +22,7 @@ export async function downloadChrome(progress: (message: string) => void, signal
   const buildId = await unlessAborted(signal, resolveBuildId(browser, platform, "stable"));
   progress(`Downloading Chrome for Testing ${buildId}.`);
 
-  // Unpacked aside and moved when whole, so that an interrupted download is never taken for a browser.
+  // It is unpacked aside and moved when whole, so that an interrupted download is never taken for a browser.
   const cacheDir = mkdtempSync(join(makePrivateFolder(downloadsFolder()), "partial-"));
   try {
     const downloadProgressCallback = reportEachTenth(progress);

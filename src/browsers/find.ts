@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, globSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { tillerHome } from "../base/paths.ts";
@@ -11,7 +11,7 @@ export interface FoundBrowser {
   executable: string;
 }
 
-/** One of each kind that is installed, the most suitable first. A snap's confinement makes it a late choice. */
+/** Gives one of each kind that is installed, the most suitable first. A snap's confinement makes it a late choice. */
 export function findBrowsers(): FoundBrowser[] {
   const rank = ({ kind, executable }: FoundBrowser): number => (kind === "firefox" ? 2 : snapOf(executable) ? 1 : 0);
   return KIND_NAMES.flatMap((kind) => {
@@ -20,12 +20,12 @@ export function findBrowsers(): FoundBrowser[] {
   }).sort((a, b) => rank(a) - rank(b));
 }
 
-/** The most suitable browser of the Chromium family. */
+/** Gives the most suitable browser of the Chromium family. */
 export function findBrowser(): string | undefined {
   return findBrowsers().find(({ kind }) => kind !== "firefox")?.executable;
 }
 
-/** On PATH, in the system's usual places, or downloaded by Tiller. */
+/** Looks on PATH, in the system's usual places, and among Tiller's downloads. */
 export function findKind(name: KindName): string | undefined {
   const kind = KINDS[name];
   const usable = [...onPath(kind), ...standardPlaces(kind), ...(name === "chrome" ? downloaded() : [])].filter(
@@ -34,7 +34,7 @@ export function findKind(name: KindName): string | undefined {
   return usable.find((path) => !snapOf(path)) ?? usable[0];
 }
 
-/** The name of the snap that this starts. On Ubuntu, `chromium-browser` and `firefox` are scripts that start one. */
+/** Gives the name of the snap that a path starts. On Ubuntu, `chromium-browser` and `firefox` are scripts that start one. */
 export function snapOf(path: string): string | undefined {
   if (process.platform !== "linux" || !existsSync(path)) return undefined;
   const target = realpathSync(path);
@@ -43,12 +43,12 @@ export function snapOf(path: string): string | undefined {
   return /\/snap\/bin\/([\w-]+)/.exec(isScript ? readFileSync(target, "latin1") : "")?.[1];
 }
 
-/** Holds one folder for each downloaded version of Chrome for Testing, named after it. */
+/** This holds one folder for each downloaded version of Chrome for Testing, named after it. */
 export function downloadsFolder(): string {
   return join(tillerHome(), "browsers");
 }
 
-/** Where the executable is inside an unpacked Chrome for Testing. */
+/** Gives the executable inside an unpacked Chrome for Testing. */
 export function downloadedExecutable(folder: string): string {
   if (process.platform === "win32") {
     return join(folder, process.arch === "ia32" ? "chrome-win32" : "chrome-win64", "chrome.exe");
@@ -83,14 +83,9 @@ function macExecutable(folder: string, application: string, executable = applica
 
 function downloaded(): string[] {
   const folder = downloadsFolder();
-  try {
-    return readdirSync(folder)
-      .filter((name) => /^\d[\d.]*$/.test(name))
-      .sort((a, b) => b.localeCompare(a, "en", { numeric: true }))
-      .map((version) => downloadedExecutable(join(folder, version)));
-  } catch {
-    return [];
-  }
+  return globSync("+([0-9.])", { cwd: folder })
+    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }))
+    .map((version) => downloadedExecutable(join(folder, version)));
 }
 
 function isUsable(path: string): boolean {

@@ -28,14 +28,14 @@ const launcherFile = (home: string): string =>
 
 export const extensionFolder = (): string => builtFile("extension");
 
-/** The browser makes it from the key in the manifest, so it is the same on every machine. */
+/** The browser makes the id from the key in the manifest, so it is the same on every machine. */
 export function unpackedId(): string {
   const { key } = JSON.parse(readFileSync(join(extensionFolder(), "manifest.json"), "utf8")) as { key: string };
   const hash = createHash("sha256").update(Buffer.from(key, "base64")).digest("hex");
   return hash.slice(0, 32).replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 16)));
 }
 
-/** For one data folder if it is given, else for each browser that has been run. */
+/** Gives the registration for one data folder if it is named, else one for each browser that has been run. */
 export function registrationsFor(
   home: string,
   env: Environment,
@@ -76,7 +76,7 @@ export function register(home: string, registrations: Registration[], id: string
   }
 }
 
-/** Those given, or all that were made. Returns what it took away. */
+/** Removes the given registrations, or all that were made, and returns those that it removed. */
 export function unregister(home: string, only?: Registration[]): Registration[] {
   const all = installed(home);
   const gone = all.filter((one) => !only || isAmong(only, one));

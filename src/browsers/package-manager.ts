@@ -4,22 +4,15 @@ type Command = [program: string, ...args: string[]];
 
 interface PackageManager {
   program: string;
-  refresh?: string[];
-  /** Asked after the refresh, where the package may be missing or only a stub. */
-  offersChromium?: (signal: AbortSignal) => Promise<boolean>;
   install: string[];
 }
 
 // `chromium` only recommends its sandbox helper and fonts, among much that is of no use here.
 const DEBIAN_PACKAGES = ["chromium", "chromium-sandbox", "fonts-liberation"];
+const APT_OPTIONS = ["-o", "DPkg::Lock::Timeout=120", "--no-install-recommends"];
 
 const MANAGERS: PackageManager[] = [
-  {
-    program: "apt-get",
-    refresh: ["update"],
-    offersChromium: aptOffersChromium,
-    install: ["install", "-y", "-o", "DPkg::Lock::Timeout=120", "--no-install-recommends", ...DEBIAN_PACKAGES],
-  },
+  { program: "apt-get", install: ["install", "-y", ...APT_OPTIONS, ...DEBIAN_PACKAGES] },
   { program: "dnf", install: ["install", "-y", "chromium"] },
   { program: "zypper", install: ["--non-interactive", "install", "chromium"] },
   { program: "pacman", install: ["-S", "--needed", "--noconfirm", "chromium"] },
@@ -35,16 +28,16 @@ export async function installChromiumPackage(progress: (message: string) => void
   if (!isRoot && !(await succeeds(["sudo", "-n", "true"], signal))) return;
 
   const runAsRoot = (args: string[]): Promise<string> => {
-    // Through `env`, because sudo drops the caller's variables.
+    // The command goes through `env`, because sudo drops the caller's variables.
     const command: Command = ["env", "DEBIAN_FRONTEND=noninteractive", manager.program, ...args];
     return run(isRoot ? command : ["sudo", "-n", ...command], signal);
   };
 
   progress(`Installing Chromium with ${manager.program}.`);
-  // One unreachable source fails the refresh, though the others may well have the package.
-  if (manager.refresh) await runAsRoot(manager.refresh).catch(() => signal.throwIfAborted());
-  if (manager.offersChromium && !(await manager.offersChromium(signal))) {
-    throw new Error("this system has no package for it, or only a snap");
+  if (manager.program === "apt-get") {
+    // One unreachable source fails the update, though the others may well have the package.
+    await runAsRoot(["update"]).catch(() => signal.throwIfAborted());
+    if (!(await aptOffersChromium(signal))) throw new Error("this system has no package for it, or only a snap");
   }
   await runAsRoot(manager.install);
 }
@@ -56,9 +49,7 @@ async function aptOffersChromium(signal: AbortSignal): Promise<boolean> {
 }
 
 async function findManager(signal: AbortSignal): Promise<PackageManager | undefined> {
-  for (const manager of MANAGERS) {
-    if (await succeeds([manager.program, "--version"], signal)) return manager;
-  }
+  for (const manager of MANAGERS) if (await succeeds([manager.program, "--version"], signal)) return manager;
   return undefined;
 }
 

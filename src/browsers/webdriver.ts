@@ -61,7 +61,7 @@ export class WebDriverSession {
     this.#keepAlive = setInterval(ping, KEEP_ALIVE_MS).unref();
   }
 
-  /** Best first. A driver's own debugging port is on its loopback, so that is of use only on this machine. */
+  /** The best way comes first. A driver's own debugging port is on its loopback, so that is of use only on this machine. */
   get ways(): { protocol: "cdp" | "bidi"; address: Address }[] {
     const { granted } = this;
     const server = this.#server;
@@ -76,7 +76,7 @@ export class WebDriverSession {
     return ways;
   }
 
-  /** A zip of one file, answered with its path over there. Grid has it under `se`, and chromedriver without. */
+  /** Sends a file as a zip, and gives its path on the server. Grid has the route under `se`, and chromedriver without. */
   async upload(path: string): Promise<string> {
     const file = Buffer.from(zipSync({ [basename(path)]: await readFile(path) }, { level: 1 })).toString("base64");
     const post = (route: string): Promise<Reply> =>

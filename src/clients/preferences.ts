@@ -1,4 +1,4 @@
-// What the settings say of routing. Loaded only when there are some, so that no other call pays for zod.
+// What the settings say of routing. This is loaded only when there are some, so that no other call pays for zod.
 
 import { asTillerError, type ErrorData } from "../base/errors.ts";
 import { toUrl } from "../commands/address.ts";
@@ -12,11 +12,11 @@ import type { SettingSources } from "../settings/sources.ts";
 export interface Preferences {
   mode?: Mode;
   profile?: string;
-  /** That of the endpoint to attach to. */
+  /** This daemon holds the endpoint that the settings attach to. */
   daemon?: string;
-  /** Remembered for the site that the call opens. */
+  /** This mode is remembered for the site that the call opens. */
   siteMode?: Mode;
-  /** As data, because the CLI's bundle has an error class of its own. */
+  /** A failure comes as data, because the CLI's bundle has an error class of its own. */
   error?: ErrorData;
 }
 

@@ -10,7 +10,7 @@ import type { Preferences } from "./preferences.ts";
 export interface RouteOptions {
   /** A session that is named gets a profile of that name. */
   session?: string;
-  /** The client's own session, used when none is named. It shares the profile `default`. */
+  /** This session is used when none is named. It shares the profile `default`. */
   defaultSession?: string;
   profile?: string;
   mode?: string;
@@ -20,9 +20,9 @@ export interface Route {
   session: string;
   isNamed: boolean;
   namesProfile: boolean;
-  /** Looked up at each call: an open session keeps its browser without the options being repeated. */
+  /** The daemon is looked up at each call, so that an open session keeps its browser without the options being repeated. */
   daemon(preferences: () => Promise<Preferences>): Promise<string>;
-  /** Where the session would be in that mode. */
+  /** Gives the daemon that would hold the session in that mode. */
   daemonIn(mode: Mode, preferences: Preferences): string;
   /** After a command has moved the session, the options that this client began with no longer hold. */
   follow(): void;

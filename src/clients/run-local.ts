@@ -1,4 +1,4 @@
-// Loaded only for a local command, so that no other call pays for zod.
+// This file is loaded only for a local command, so that no other call pays for zod.
 
 import { asTillerError } from "../base/errors.ts";
 import { harmless } from "../base/text.ts";

@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { closeSync, fstatSync, ftruncateSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { type ErrorData, systemCode, TillerError } from "../base/errors.ts";
 import { type Environment, logFile, makePrivateFolder } from "../base/paths.ts";
 import { builtFile } from "../contract/catalogue/build.ts";
@@ -11,7 +13,7 @@ const MAX_LOG_BYTES = 1_000_000;
 const YOUNG_HEAP = "--max-semi-space-size=8";
 
 /** Resolves once a daemon of that name is listening, whether this one or a rival. */
-export function startDaemon(home: string, name: string, env: Environment, node: string): Promise<void> {
+export async function startDaemon(home: string, name: string, env: Environment, node: string): Promise<void> {
   const logPath = logFile(home, name);
   makePrivateFolder(dirname(logPath));
   const log = openSync(logPath, "a", 0o600);
@@ -26,29 +28,14 @@ export function startDaemon(home: string, name: string, env: Environment, node: 
   closeSync(log);
   child.unref();
 
-  return new Promise((resolve, reject) => {
-    let said = "";
-    const report = child.stdio[3] as Readable;
-    const fail = (why: string, goal = `See ${logPath}`): void =>
-      reject(
-        new TillerError({
-          code: "daemon",
-          message: `The daemon did not start: ${why}.`,
-          remedy: { goal },
-        }),
-      );
-    child.on("error", (error) =>
-      systemCode(error) === "ENOENT"
-        ? fail(`${node} was not found`, "Install Node 26 or later, and put it on the PATH")
-        : fail(error.message),
-    );
-    report.setEncoding("utf8").on("data", (text: string) => {
-      said += text;
-      if (!said.endsWith("\n")) return;
-      report.destroy();
-      if (said === "\n") resolve();
-      else reject(new TillerError(JSON.parse(said) as ErrorData));
+  const failed = (why: string, goal = `See ${logPath}`): TillerError =>
+    new TillerError({ code: "daemon", message: `The daemon did not start: ${why}.`, remedy: { goal } });
+  const said = await once(child, "spawn")
+    .then(() => text(child.stdio[3] as Readable))
+    .catch((error: Error) => {
+      if (systemCode(error) !== "ENOENT") throw failed(error.message);
+      throw failed(`${node} was not found`, "Install Node 26 or later, and put it on the PATH");
     });
-    report.on("end", () => fail("it ended without a word")).on("error", (error) => fail(error.message));
-  });
+  if (!said.endsWith("\n")) throw failed("it ended without a word");
+  if (said !== "\n") throw new TillerError(JSON.parse(said) as ErrorData);
 }

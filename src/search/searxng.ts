@@ -1,8 +1,8 @@
 // A client of SearXNG's JSON API.
-import { unescape as percentDecode } from "node:querystring";
 import * as z from "zod";
 import { type ErrorCode, TillerError } from "../base/errors.ts";
 import { clip, quote, seconds } from "../base/text.ts";
+import { type Address, addressOf } from "../browsers/endpoint-http.ts";
 
 const REQUEST_LIMIT_MS = 20_000;
 /** The API marks no last page, and some engines repeat themselves for ever. */
@@ -24,7 +24,7 @@ export interface Hit {
   url: string;
   snippet: string;
   published?: string;
-  /** In a search for images, the picture itself. */
+  /** In a search for images, this is the address of the picture itself. */
   image?: string;
 }
 
@@ -46,9 +46,7 @@ export async function searchSearxng(
   for (let page = 1; page <= MAX_PAGES && hits.size < query.count; page++) {
     const before = hits.size;
     try {
-      for (const hit of await fetchPage(instance, query, page, signal)) {
-        if (!hits.has(identityOf(hit))) hits.set(identityOf(hit), hit);
-      }
+      for (const hit of await fetchPage(instance, query, page, signal)) hits.getOrInsert(identityOf(hit), hit);
     } catch (error) {
       if (page === 1 || signal.aborted || !(error instanceof TillerError)) throw error;
       warn(`! stopped at ${hits.size} results: ${error.message}`);
@@ -60,33 +58,24 @@ export async function searchSearxng(
 
 const identityOf = ({ url, image }: Hit): string => image ?? url.replace(/^https?:\/\/(www\.)?|\/$/g, "");
 
-interface Instance {
-  /** With no credentials, so that it can be shown. */
-  endpoint: URL;
-  headers: Record<string, string>;
-}
-
 function problem(code: ErrorCode, message: string, goal: string): TillerError {
   return new TillerError({ code, message, remedy: { goal } });
 }
 
-function parseInstance(address: string | undefined): Instance {
+/** The credentials go into a header, so that the address can be shown. */
+function parseInstance(address: string | undefined): Address {
   const goal = "Set SEARXNG_URL, or searxngUrl in config.json, to an instance such as http://localhost:8888";
   if (!address)
     throw problem("bad-config", "Web search is not set up.", `${goal}; docs/search.md shows how to run one`);
-  const endpoint = URL.canParse(address) ? new URL(address) : undefined;
-  if (!endpoint?.protocol.startsWith("http"))
+  if (!URL.parse(address)?.protocol.startsWith("http"))
     throw problem("bad-config", "The address of SearXNG is not an http or https URL.", goal);
-  const headers: Record<string, string> = { accept: "application/json" };
-  if (endpoint.username) {
-    headers.authorization = `Basic ${Buffer.from(percentDecode(`${endpoint.username}:${endpoint.password}`)).toString("base64")}`;
-  }
-  const pathname = endpoint.pathname.replace(/(\/search)?\/*$/, "/search");
-  return { endpoint: Object.assign(endpoint, { pathname, username: "", password: "", search: "", hash: "" }), headers };
+  const { url, headers } = addressOf(address, { accept: "application/json" });
+  const pathname = url.pathname.replace(/(\/search)?\/*$/, "/search");
+  return { url: Object.assign(url, { pathname, password: "", search: "", hash: "" }), headers };
 }
 
 async function fetchPage(
-  { endpoint, headers }: Instance,
+  { url: endpoint, headers }: Address,
   query: Query,
   page: number,
   cancel: AbortSignal,
@@ -108,34 +97,25 @@ async function fetchPage(
     cancel.throwIfAborted();
     const { code, message } = (error.cause ?? error) as NodeJS.ErrnoException;
     const why = expiry.aborted ? `no answer in ${seconds(REQUEST_LIMIT_MS)}` : (code ?? message);
-    throw problem(
-      expiry.aborted ? "timeout" : "navigation",
-      `Cannot reach SearXNG at ${endpoint}: ${why}.`,
-      "Start it, or correct its address",
-    );
+    const kind = expiry.aborted ? "timeout" : "navigation";
+    throw problem(kind, `Cannot reach SearXNG at ${endpoint}: ${why}.`, "Start it, or correct its address");
   };
-  const response = await fetch(url, { headers, redirect: "manual", signal: AbortSignal.any([cancel, expiry]) }).catch(
-    unreachable,
-  );
+  const signal = AbortSignal.any([cancel, expiry]);
+  const response = await fetch(url, { headers, redirect: "manual", signal }).catch(unreachable);
   const body: unknown = await response
     .json()
     .catch((error: Error) => (error instanceof SyntaxError ? undefined : unreachable(error)));
   if (!response.ok) throw refusal(response, body, endpoint, query);
 
   const reply = Reply.safeParse(body).data;
-  if (!reply)
-    throw problem(
-      "bad-config",
-      `${endpoint} did not answer with search results.`,
-      "Check that the address is that of a SearXNG instance",
-    );
+  if (!reply) {
+    const goal = "Check that the address is that of a SearXNG instance";
+    throw problem("bad-config", `${endpoint} did not answer with search results.`, goal);
+  }
   if (reply.results.length === 0 && reply.unresponsive_engines.length > 0 && page === 1) {
     const engines = quote(clip(reply.unresponsive_engines.map((pair) => pair.slice(0, 2).join(": ")).join(", "), 300));
-    throw problem(
-      "navigation",
-      `There are no results, and these of SearXNG's engines are down: ${engines}.`,
-      "Try again later, or enable other engines in its settings.yml",
-    );
+    const goal = "Try again later, or enable other engines in its settings.yml";
+    throw problem("navigation", `There are no results, and these of SearXNG's engines are down: ${engines}.`, goal);
   }
   const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
   return reply.results
@@ -149,6 +129,13 @@ async function fetchPage(
     }));
 }
 
+const REMEDIES: Record<number, string> = {
+  401: "Put them in its address, as in https://USER:PASSWORD@host",
+  403: "Add json to search.formats in its settings.yml, and restart it",
+  404: "Check the address, and its path",
+  429: "Wait, or set server.limiter to false in its settings.yml",
+};
+
 function refusal({ status, headers }: Response, body: unknown, endpoint: URL, { query }: Query): TillerError {
   if (status >= 300 && status < 400) {
     const to = quote(clip(headers.get("location")?.split("?")[0] ?? "", 200));
@@ -157,37 +144,12 @@ function refusal({ status, headers }: Response, body: unknown, endpoint: URL, { 
       : "If the instance has moved, set its new address";
     return problem("bad-config", `SearXNG redirected to ${to}, and search follows no redirect.`, goal);
   }
-  if (status === 401) {
-    return problem(
-      "bad-config",
-      `${endpoint} wants a correct user name and password (401).`,
-      "Put them in its address, as in https://USER:PASSWORD@host",
-    );
-  }
-  if (status === 403) {
-    return problem(
-      "bad-config",
-      "SearXNG has JSON answers turned off (403).",
-      "Add json to search.formats in its settings.yml, and restart it",
-    );
-  }
-  if (status === 429) {
-    return problem(
-      "navigation",
-      "SearXNG is limiting the rate of requests (429).",
-      "Wait, or set server.limiter to false in its settings.yml",
-    );
-  }
+  const goal = REMEDIES[status] ?? "Look at the instance's log";
+  if (status === 401) return problem("bad-config", `${endpoint} wants a correct user name and password (401).`, goal);
+  if (status === 403) return problem("bad-config", "SearXNG has JSON answers turned off (403).", goal);
+  if (status === 429) return problem("navigation", "SearXNG is limiting the rate of requests (429).", goal);
   const reason = z.object({ error: z.string() }).safeParse(body).data?.error;
-  if (status === 400 && reason)
-    return problem(
-      "usage",
-      `SearXNG refused the search: ${quote(clip(reason, 200))}.`,
-      "Check the query and the options",
-    );
-  return problem(
-    "navigation",
-    `${endpoint} answered ${status}.`,
-    status === 404 ? "Check the address, and its path" : "Look at the instance's log",
-  );
+  if (status !== 400 || !reason) return problem("navigation", `${endpoint} answered ${status}.`, goal);
+  const message = `SearXNG refused the search: ${quote(clip(reason, 200))}.`;
+  return problem("usage", message, "Check the query and the options");
 }

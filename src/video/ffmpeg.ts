@@ -13,17 +13,9 @@ export type VideoFormat = (typeof VIDEO_FORMATS)[number];
 
 /** A GIF needs one palette for all its frames, so it is kept without loss, and made when the last one is known. */
 const ENCODERS: Record<VideoFormat, { codec: string; options: string; container: string }> = {
-  mp4: {
-    codec: "libx264",
-    options: "-preset veryfast -crf 22 -pix_fmt yuv420p -movflags +faststart",
-    container: "mp4",
-  },
-  webm: {
-    codec: "libvpx-vp9",
-    options: "-deadline realtime -cpu-used 8 -crf 32 -b:v 0 -pix_fmt yuv420p",
-    container: "webm",
-  },
-  gif: { codec: "ffv1", options: "-pix_fmt yuv420p", container: "mkv" },
+  mp4: { codec: "libx264", options: "-preset veryfast -crf 22 -movflags +faststart", container: "mp4" },
+  webm: { codec: "libvpx-vp9", options: "-deadline realtime -cpu-used 8 -crf 32 -b:v 0", container: "webm" },
+  gif: { codec: "ffv1", options: "", container: "mkv" },
 };
 const QUIETLY = ["-hide_banner", "-loglevel", "error", "-nostdin", "-y"];
 const START_AT_ONCE = "-probesize 32 -analyzeduration 0";
@@ -70,18 +62,18 @@ export class Encoder {
       // Rebuilding the filters for a picture of another size would drop the frames that are in them.
       `${START_AT_ONCE} -reinit_filter 0 -f image2pipe -c:v mjpeg -framerate ${plan.fps} -i pipe:0`,
       `${START_AT_ONCE} -f rawvideo -pixel_format pal8 -video_size ${width}x${height} -framerate ${plan.fps} -i pipe:3`,
-      `-filter_complex [0]${fit},${centre}[page];[page][1]overlay -c:v ${codec} ${options}`,
-    ].flatMap((part) => part.split(" "));
+      `-filter_complex [0]${fit},${centre}[page];[page][1]overlay -c:v ${codec} -pix_fmt yuv420p ${options}`,
+    ].flatMap((part) => part.trim().split(" "));
     const child = start(plan.program, [...words, partial]);
     [this.#pictures, this.#layers] = [child.stdio[0] as Writable, child.stdio[3] as Writable];
-    // Its exit says why.
+    // When a pipe breaks, ffmpeg's exit gives the reason.
     for (const pipe of [this.#pictures, this.#layers]) pipe.on("error", () => {});
     this.finished = succeeded(child).then(() =>
       plan.format === "gif" ? makeGif(plan, partial) : rename(partial, plan.path),
     );
   }
 
-  /** In bytes. */
+  /** Gives the bytes that ffmpeg has not taken yet. */
   get backlog(): number {
     return this.#layers.writableLength;
   }

@@ -35,7 +35,7 @@ const [OUTLINE, FILL, RIPPLE] = [1, 2, 3];
 const RIPPLE_RADII = { first: 10, last: 28 };
 const PALETTE_BYTES = 256 * 4;
 
-/** One frame in ffmpeg's pal8: a byte a pixel, and then the palette as BGRA. */
+/** Draws one frame in ffmpeg's pal8: a byte a pixel, and then the palette as BGRA. */
 export function drawPointer({ width, height }: Size, pointer: PointerState | undefined): Buffer {
   const layer = Buffer.alloc(width * height + PALETTE_BYTES);
   if (!pointer) return layer;

@@ -6,7 +6,7 @@ export const GLIDE_MS = 300;
 const RIPPLE_MS = 500;
 
 export interface PointerState extends Point {
-  /** The last press, with its age from 0 to 1. */
+  /** The last press spreads as its age goes from 0 to 1. */
   ripple?: Point & { age: number };
 }
 
@@ -23,7 +23,7 @@ export class PointerTrack {
     if (isPress) this.#presses.push({ ...point, at });
   }
 
-  /** Undefined until the pointer is first used. Times must not go back. */
+  /** Gives undefined until the pointer is first used. Times must not go back. */
   at(time: number): PointerState | undefined {
     const [from, to] = [latestBy(this.#stops, time), this.#stops[1]];
     if (!from) return undefined;
@@ -38,7 +38,7 @@ export class PointerTrack {
   }
 }
 
-/** The last entry that is due by then, which is left at the head of the queue. */
+/** Gives the last entry that is due by then, which is left at the head of the queue. */
 export function latestBy<Entry extends { at: number }>(queue: Entry[], time: number): Entry | undefined {
   while (queue[1] && queue[1].at <= time) queue.shift();
   return queue[0] && queue[0].at <= time ? queue[0] : undefined;

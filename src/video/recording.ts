@@ -19,19 +19,21 @@ export interface Video extends Size {
   path: string;
   seconds: number;
   bytes: number;
-  /** Why it ended before it was stopped. */
+  /** This says why the video ended, if that was before it was stopped. */
   cutShort?: string;
 }
 
-export interface Subject {
+interface Subject {
   tabs: TabSet;
-  /** Otherwise the picture stands still. */
+  /** While a tab may not be shown, the picture stands still. */
   mayShow(tab: Tab): boolean;
 }
 
 export class Recording {
   readonly plan: Plan;
   readonly finished: Promise<Video>;
+  /** The agent has been told that the video ended by itself. */
+  isAnnounced = false;
   readonly #subject: Subject;
   readonly #size: Size;
   readonly #encoder: Encoder;
@@ -67,12 +69,11 @@ export class Recording {
         bytes: (await stat(plan.path)).size,
         cutShort: this.#cutShort,
       }));
-    // Whoever stops it is told.
+    // A failure is reported to whoever stops the recording.
     this.finished.catch(() => {});
     this.#tick();
   }
 
-  /** In milliseconds. */
   get elapsed(): number {
     return performance.now() - this.#startedAt;
   }

@@ -6,7 +6,6 @@ import type { TabSet } from "../tab/tab-set.ts";
 import type { Recording, Video } from "./recording.ts";
 
 export const recordings = new Map<TabSet, Recording>();
-const told = new WeakSet<Recording>();
 
 export function describeVideo({ seconds, width, height, bytes, cutShort }: Video): string {
   return `${seconds} s, ${width}×${height}, ${showSize(bytes)}${cutShort ? `; it ended when ${cutShort}` : ""}`;
@@ -19,8 +18,8 @@ export async function collectEnded({ tabs, isOpen }: { tabs: TabSet; isOpen: boo
   const recording = recordings.get(tabs);
   if (!recording?.isOver) return [];
   if (!isOpen) recordings.delete(tabs);
-  if (told.has(recording)) return [];
-  told.add(recording);
+  if (recording.isAnnounced) return [];
+  recording.isAnnounced = true;
   recording.stop();
   return recording.finished.then(
     (video) => [`saved the video ${quote(video.path)}: ${describeVideo(video)}`],
@@ -28,7 +27,7 @@ export async function collectEnded({ tabs, isOpen }: { tabs: TabSet; isOpen: boo
   );
 }
 
-/** For a daemon that is about to end. */
+/** A daemon calls this before it ends, so that no video is left partial. */
 export async function finishRecordings(): Promise<void> {
   for (const recording of recordings.values()) recording.stop();
   await Promise.allSettled([...recordings.values()].map(({ finished }) => finished));

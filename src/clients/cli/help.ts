@@ -26,15 +26,15 @@ function flagUsage(key: string, { type, enum: choices, format }: Schema): string
 
 export function argumentsOf({ positionals, input }: CommandEntry): [usage: string, description: string][] {
   return Object.entries(input.properties ?? {}).flatMap(([key, schema]): [string, string][] => {
-    const isPositional = positionals.includes(key);
-    return isPositional && !schema.description
-      ? []
-      : [[isPositional ? key.toUpperCase() : flagUsage(key, schema), schema.description ?? ""]];
+    if (!positionals.includes(key)) return rowsOf({ [key]: schema });
+    return schema.description ? [[key.toUpperCase(), schema.description]] : [];
   });
 }
 
 export const rowsOf = (options: Record<string, Schema>): [string, string][] =>
   Object.entries(options).map(([key, schema]) => [flagUsage(key, schema), schema.description ?? ""]);
+
+export const familiesOf = (catalogue: Catalogue) => [...Map.groupBy(catalogue, ({ family }) => family)];
 
 function table(rows: [string, string][]): string[] {
   const width = Math.min(Math.max(...rows.map(([left]) => left.length)), 28);
@@ -59,19 +59,14 @@ export function commandHelp(entry: CommandEntry, catalogue: Catalogue): string {
 }
 
 export function overview(catalogue: Catalogue): string {
-  const families = [...new Set(catalogue.map(({ family }) => family))];
   return [
     "Tiller: a real browser for coding agents.",
     "",
     "Usage: tiller [OPTIONS] COMMAND …",
-    ...families.flatMap((family) => [
+    ...familiesOf(catalogue).flatMap(([family, entries]) => [
       "",
       `${family}:`,
-      ...table(
-        catalogue
-          .filter((entry) => entry.family === family)
-          .map((entry) => [usageOf(entry), firstSentence(entry.summary)]),
-      ),
+      ...table(entries.map((entry) => [usageOf(entry), firstSentence(entry.summary)])),
     ]),
     "",
     "options:",

@@ -14,7 +14,7 @@ export function isTerminal(descriptor: number): boolean {
   return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
-/** Straight to the descriptor: setting up `process.stdout` takes longer than most commands do. */
+/** Writes straight to the descriptor, because setting up `process.stdout` takes longer than most commands do. */
 export function print(descriptor: number, text: string): void {
   let rest = Buffer.from(`${harmless(text)}\n`);
   while (rest.length > 0) {
@@ -32,13 +32,8 @@ export function print(descriptor: number, text: string): void {
 export function printAnswer(answer: Answer, spell: Spell, { json = false, printsValue = false }): number {
   const { ok, data, notices, text } = answer;
   if (json) {
-    const remarks = { notices: notices.length > 0 ? notices : undefined };
-    print(
-      STDOUT,
-      JSON.stringify(
-        answer.ok ? { ok, data: data ?? null, ...remarks } : { ok, error: answer.error, data, ...remarks },
-      ),
-    );
+    const outcome = answer.ok ? { data: data ?? null } : { error: answer.error, data };
+    print(STDOUT, JSON.stringify({ ok, ...outcome, notices: notices.length > 0 ? notices : undefined }));
   } else {
     if (notices.length > 0) print(printsValue ? STDERR : STDOUT, notices.join("\n"));
     if (text || ok) print(STDOUT, text || "ok");

@@ -19,7 +19,7 @@ export const GLOBAL_OPTIONS = {
   version: { type: "boolean", description: "Show the version." },
 } satisfies Record<string, Schema>;
 
-/** What other tools call the same thing. */
+/** Other tools have these names for the same commands. */
 const SYNONYMS: Record<string, string> = {
   goto: "open",
   navigate: "open",
@@ -36,7 +36,7 @@ const SYNONYMS: Record<string, string> = {
   stop: "daemon stop",
 };
 
-export interface Globals {
+interface Globals {
   session?: string;
   profile?: string;
   mode?: string;
@@ -45,7 +45,7 @@ export interface Globals {
   version?: boolean;
 }
 
-export interface Parsed {
+interface Parsed {
   entry?: CommandEntry;
   input: Record<string, unknown>;
   globals: Globals;
@@ -96,10 +96,9 @@ function takeFlag(
   const known: Record<string, Schema> = { ...GLOBAL_OPTIONS, ...COMMON_INPUT, ...entry?.input.properties };
   const [key, schema] = Object.entries(known).find(([name]) => flagOf(name) === flag) ?? [];
   if (!key || !schema) {
-    const message = `${entry?.name ?? "tiller"} has no option ${flag}.${didYouMean(
-      flag.slice(2),
-      Object.keys(known).map((name) => flagOf(name).slice(2)),
-    ).replace("mean ", "mean --")}`;
+    const names = Object.keys(known).map((name) => flagOf(name).slice(2));
+    const hint = didYouMean(flag.slice(2), names).replace("mean ", "mean --");
+    const message = `${entry?.name ?? "tiller"} has no option ${flag}.${hint}`;
     throw usageError(message, { goal: "See the options", command: entry ? `${entry.name} --help` : "--help" });
   }
   const types = [schema.type, ...(schema.anyOf ?? []).map(({ type }) => type)].flat();

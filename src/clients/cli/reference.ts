@@ -1,6 +1,6 @@
 // The command reference, as Markdown.
 import { type Catalogue, COMMON_INPUT, type CommandEntry } from "../../contract/catalogue/catalogue.ts";
-import { argumentsOf, rowsOf, usageOf } from "./help.ts";
+import { argumentsOf, familiesOf, rowsOf, usageOf } from "./help.ts";
 import { GLOBAL_OPTIONS } from "./parse.ts";
 
 const prose = (text: string): string => text.replace(/[<*]/g, "\\$&");
@@ -25,16 +25,15 @@ function section(entry: CommandEntry): string[] {
 }
 
 export function reference(catalogue: Catalogue): string {
-  const families = [...new Set(catalogue.map(({ family }) => family))];
-  const membersOf = (family: string): CommandEntry[] => catalogue.filter((entry) => entry.family === family);
+  const families = familiesOf(catalogue);
   const link = ({ name }: CommandEntry): string => `[${name}](#${name.replaceAll(" ", "-")})`;
   const blocks = [
     "# Commands",
     "Generated from the commands' definitions by `npm run docs`. Tools and the library take the same commands, with each option as a camelCase key. Exit codes: 0 done, 1 failed, 2 bad usage, 3 not permitted.",
-    families.map((family) => `- **${family}:** ${membersOf(family).map(link).join(", ")}`).join("\n"),
+    families.map(([family, entries]) => `- **${family}:** ${entries.map(link).join(", ")}`).join("\n"),
     "## Common options",
     ...table(rowsOf({ ...COMMON_INPUT, ...GLOBAL_OPTIONS })),
-    ...families.flatMap((family) => [`## Family: ${family}`, ...membersOf(family).flatMap(section)]),
+    ...families.flatMap(([family, entries]) => [`## Family: ${family}`, ...entries.flatMap(section)]),
   ];
   return `${blocks.join("\n\n")}\n`;
 }

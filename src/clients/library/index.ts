@@ -34,7 +34,7 @@ export interface Tiller {
   disconnect(): void;
 }
 
-/** Starts nothing until the first call. */
+/** This starts nothing until the first call. */
 export function connect(options: ConnectOptions = {}): Tiller {
   const client = new Client({ agent: "library", ...options, dialect: "library" });
   return {

@@ -1,5 +1,6 @@
 // MCP asks a person by ending the request; the client then repeats it with the reply. The call waits here meanwhile.
 import { randomUUID } from "node:crypto";
+import { addAbortListener } from "node:events";
 import {
   acceptedContent,
   type CallToolResult,
@@ -16,7 +17,7 @@ export const APPROVAL_LIMIT_MS = 600_000;
 type Outcome = CallToolResult | InputRequiredResult;
 
 export class RunningCall {
-  /** Names this call when its request is repeated. */
+  /** A repeated request names its call by this id. */
   readonly id = randomUUID();
   readonly finished: Promise<CallToolResult>;
   readonly #controller = new AbortController();
@@ -42,17 +43,12 @@ export class RunningCall {
   /** Runs until the call ends or has a question. */
   async proceed(request: ServerContext["mcpReq"]): Promise<Outcome> {
     this.#request = request;
-    const asked = new Promise<Outcome>((resolve) => {
-      this.#ask = resolve;
-    });
+    const asked = Promise.withResolvers<Outcome>();
+    this.#ask = asked.resolve;
     if (request.signal.aborted) this.cancel();
-    request.signal.addEventListener("abort", this.cancel);
+    using _listener = addAbortListener(request.signal, this.cancel);
     this.#reply?.(acceptedContent(request.inputResponses, "approval")?.answer);
-    try {
-      return await Promise.race([this.finished, asked]);
-    } finally {
-      request.signal.removeEventListener("abort", this.cancel);
-    }
+    return await Promise.race([this.finished, asked.promise]);
   }
 
   #report(message: string): void {
@@ -71,12 +67,11 @@ export class RunningCall {
       message: text,
       requestedSchema: { type: "object", properties: { answer }, required: ["answer"] },
     });
-    const timer = setTimeout(this.cancel, APPROVAL_LIMIT_MS).unref();
+    using _timer = setTimeout(this.cancel, APPROVAL_LIMIT_MS).unref();
     const chosen = await new Promise((resolve) => {
       this.#reply = resolve;
       this.#ask?.(inputRequired({ inputRequests: { approval }, requestState: this.id }));
     });
-    clearTimeout(timer);
     this.#reply = undefined;
     return approvalOf(chosen);
   }

@@ -70,7 +70,7 @@ class Connection {
     this.#client = client;
     this.#tools = tools;
     this.#calls = calls;
-    // Not McpServer, which would check the input a second time, and refuse it with no remedy.
+    // McpServer is not used, because it would check the input a second time, and refuse it with no remedy.
     this.server = new Server(
       { name: "tiller", version: thisBuild().version },
       {

@@ -24,7 +24,7 @@ export function install(pi: Pi): void {
     return browser;
   };
   const wasEnabled = ({ sessionManager }: Context): boolean =>
-    sessionManager.getBranch().some(({ customType }) => customType === ENABLED_ENTRY);
+    sessionManager.getBranch().some((entry) => entry.type === "custom" && entry.customType === ENABLED_ENTRY);
   const enable = async (context: Context): Promise<string> => {
     if (!wasEnabled(context)) pi.appendEntry(ENABLED_ENTRY);
     return (await load(context)).offerTools();
@@ -45,7 +45,7 @@ export function install(pi: Pi): void {
   });
   pi.on("session_shutdown", () => stopIndicator());
 
-  // Not sooner: only now are the other packages' tools known, and a clash at loading would stop Pi.
+  // The other packages' tools are known only once the session starts, and a clash at loading would stop Pi.
   pi.on("session_start", async (_, context) => {
     shareTrust(context);
     const name = freeName(pi, "browser_enable");
@@ -63,7 +63,7 @@ export function install(pi: Pi): void {
 
   pi.on("tool_result", async ({ toolName, input, content, isError }, context) => {
     if (toolName !== "read" && toolName !== "bash") return;
-    const given = String(input.path ?? input.command);
+    const given = String("path" in input ? input.path : input.command);
     const isOurs = (): boolean => content.some((part) => part.type === "text" && part.text.includes("\ntiller "));
     let text: string | undefined;
     if (!isError && SKILL_FILE.test(given) && isOurs()) text = await enable(context);

@@ -3,20 +3,13 @@
 import { tillerHome } from "../../base/paths.ts";
 import { listedDaemons } from "../../base/processes.ts";
 import { count } from "../../base/text.ts";
-import type { SessionSummary } from "../../contract/socket/messages.ts";
 import type { Client } from "../client.ts";
+import type { DataOf } from "../library/index.ts";
 import type { Context } from "./host.ts";
 
 /** Other programs open and close sessions too. */
 const REFRESH_MS = 1000;
 const KEY = "tiller";
-
-export interface WorkflowStatus {
-  recording: boolean;
-  interrupted: boolean;
-  name?: string;
-  steps: number;
-}
 
 /** Gives the function that stops it. While no daemon runs, it only reads a folder. */
 export function startIndicator({ ui }: Context, loadClient: () => Promise<Client>): () => void {
@@ -30,12 +23,10 @@ export function startIndicator({ ui }: Context, loadClient: () => Promise<Client
     if (recording !== shown[1]) ui.setStatus(KEY, recording ? ui.theme.fg("error", recording) : undefined);
     shown = [sessions, recording];
   };
-  const later = (): NodeJS.Timeout =>
-    setTimeout(async () => {
-      await refresh().catch(() => {});
-      if (!isStopped) timer = later();
-    }, REFRESH_MS).unref();
-  let timer = later();
+  const timer = setTimeout(async () => {
+    await refresh().catch(() => {});
+    if (!isStopped) timer.refresh();
+  }, REFRESH_MS).unref();
   return () => {
     isStopped = true;
     clearTimeout(timer);
@@ -45,8 +36,8 @@ export function startIndicator({ ui }: Context, loadClient: () => Promise<Client
 /** Both commands are local, so they take none of the agent's news and keep no session from going idle. */
 async function describe(client: Client): Promise<string[]> {
   const [listed, status] = await Promise.all([client.call("sessions", {}), client.call("workflow status", {})]);
-  const sessions = (listed.data ?? []) as SessionSummary[];
-  const workflow = status.data as WorkflowStatus | undefined;
+  const sessions = (listed.data ?? []) as DataOf<"sessions">;
+  const workflow = status.data as DataOf<"workflow status"> | undefined;
   const recorded = [
     workflow?.recording && `${workflow.name} (${count(workflow.steps, "step")})`,
     sessions.some(({ name, video }) => video && name === client.session) && "video",

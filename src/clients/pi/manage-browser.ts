@@ -4,7 +4,7 @@ import { readSessionRecord } from "../../base/session-record.ts";
 import { clip, count } from "../../base/text.ts";
 import { endpointKindOfDaemon } from "../../contract/socket/control.ts";
 import type { SessionSummary } from "../../contract/socket/messages.ts";
-import { describeGrant, type Grants } from "../../policy/grants.ts";
+import { describeGrant } from "../../policy/grants.ts";
 import type { Item, Menu } from "./menu.ts";
 
 const KINDS = {
@@ -21,7 +21,7 @@ const TIERS = {
 const REACH = { own: "Only in Tiller's own browser", all: "In my own browser too" };
 
 export async function manageBrowser(menu: Menu): Promise<void> {
-  const sessions = (await menu.read<SessionSummary[]>("sessions")) ?? [];
+  const sessions = (await menu.read("sessions")) ?? [];
   const rows = sessions.map((session): Item => {
     const { name, mode, tabs, url } = session;
     const whose = name === menu.client.session ? `${name} (this conversation)` : name;
@@ -66,8 +66,8 @@ async function openSession(menu: Menu): Promise<void> {
 }
 
 async function chooseBrowser(menu: Menu): Promise<void> {
-  const found = (await menu.read<{ name: string; executable: string; chosen: boolean }[]>("browsers")) ?? [];
-  // That one stands for a path that was given outright, and is no name to choose.
+  const found = (await menu.read("browsers")) ?? [];
+  // The entry `executablePath` stands for a path that was given outright, and is no name to choose.
   const named = found.filter(({ name }) => name !== "executablePath");
   if (named.length === 0) return menu.tell("No browser was found; tiller install fetches one.", true);
   await menu.choose(
@@ -80,7 +80,7 @@ async function chooseBrowser(menu: Menu): Promise<void> {
 }
 
 async function editGrants(menu: Menu): Promise<void> {
-  const stored = await menu.read<Grants & { caller: string }>("grants");
+  const stored = await menu.read("grants");
   if (!stored) return;
   const agents = new Set([stored.caller, ...[...stored.grants, ...stored.approvals].map(({ agent }) => agent)]);
   const rows = [...agents].map((agent): Item => {

@@ -1,14 +1,7 @@
 // /workflows
 import { count } from "../../base/text.ts";
-import type { WorkflowStatus } from "./indicator.ts";
+import type { DataOf } from "../library/index.ts";
 import type { Item, Menu } from "./menu.ts";
-
-interface Listed {
-  name: string;
-  steps: number;
-  parameters: string[];
-  problem?: string;
-}
 
 const FORMATS = {
   playwright: "A Playwright test",
@@ -17,10 +10,7 @@ const FORMATS = {
 };
 
 export async function manageWorkflows(menu: Menu): Promise<void> {
-  const [status, workflows] = await Promise.all([
-    menu.read<WorkflowStatus>("workflow status"),
-    menu.read<Listed[]>("workflow list"),
-  ]);
+  const [status, workflows] = await Promise.all([menu.read("workflow status"), menu.read("workflow list")]);
   if (!status || !workflows) return;
   const discard = async (): Promise<unknown> =>
     (await menu.confirm(`Throw ${status.name} away?`, "Discard")) && menu.run("workflow stop", { discard: true });
@@ -46,7 +36,7 @@ async function record(menu: Menu): Promise<void> {
   if (name) await menu.run("workflow record", { name });
 }
 
-async function use(menu: Menu, { name, parameters }: Listed): Promise<void> {
+async function use(menu: Menu, { name, parameters }: DataOf<"workflow list">[number]): Promise<void> {
   const replay = async (): Promise<void> => {
     const set: string[] = [];
     for (const parameter of parameters) {

@@ -3,10 +3,10 @@
 import { harmless } from "../../base/text.ts";
 import type { Approval, ApprovalRequest, Mode } from "../../contract/socket/messages.ts";
 import { Client } from "../client.ts";
+import type { CommandName, DataOf } from "../library/index.ts";
 import { questionOf } from "../tools/approval.ts";
 import type { Context } from "./host.ts";
 
-/** A label, and what choosing it does. */
 export type Item<Result = unknown> = [label: string, act: () => Result | Promise<Result>];
 type Items<Result> = (Item<Result> | false | undefined)[];
 
@@ -14,7 +14,7 @@ const PROGRESS_KEY = "tiller-progress";
 const SHOWN_LINES = 30;
 
 export class Menu {
-  /** That of this conversation's session. */
+  /** This client speaks for the conversation's own session. */
   readonly client: Client;
   readonly #context: Context;
   readonly #node: string | undefined;
@@ -25,7 +25,7 @@ export class Menu {
     this.#node = node;
   }
 
-  /** Undefined after Escape. */
+  /** Escape gives undefined. */
   async choose<Result>(title: string, items: Items<Result>): Promise<Result | undefined> {
     const offered = items.flatMap((item) =>
       item ? [{ label: harmless(item[0]).replaceAll("\n", " "), act: item[1] }] : [],
@@ -48,7 +48,7 @@ export class Menu {
     return (await this.pick(title, { no: "No", yes })) === "yes";
   }
 
-  /** Undefined after Escape. */
+  /** Escape gives undefined. */
   async ask(title: string): Promise<string | undefined> {
     return (await this.#context.ui.input(harmless(title)))?.trim();
   }
@@ -59,15 +59,15 @@ export class Menu {
     this.#context.ui.notify([...lines.slice(0, SHOWN_LINES), ...rest].join("\n"), isError ? "error" : "info");
   }
 
-  /** Shows only a failure. */
-  async read<Data>(command: string): Promise<Data | undefined> {
+  /** Runs a command for its data, and shows nothing unless it fails. */
+  async read<Name extends CommandName>(command: Name): Promise<DataOf<Name> | undefined> {
     const answer = await this.client.call(command, {});
-    if (answer.ok) return answer.data as Data;
+    if (answer.ok) return answer.data as DataOf<Name>;
     this.tell(answer.error.message, true);
     return undefined;
   }
 
-  /** Shows the outcome. By default it runs in this conversation's session. */
+  /** Runs a command and shows its outcome. By default it runs in this conversation's session. */
   async run(command: string, input: object, where?: { session?: string; mode?: Mode }): Promise<void> {
     const { ui, cwd } = this.#context;
     // What Pi was started with is for its own session, and would send this to another browser.

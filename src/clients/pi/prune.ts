@@ -1,7 +1,11 @@
 // Takes superseded snapshots and screenshots out of a request. Any edit spoils the provider's cache from that message
 // on, so they go in rare batches. What goes depends only on the messages before, so each request repeats the same edits.
+
+import type { ContextEvent } from "@earendil-works/pi-coding-agent";
 import { estimateTokens } from "../../base/text.ts";
-import type { Message } from "./host.ts";
+import { type Details, textIn } from "./host.ts";
+
+type Result = Extract<ContextEvent["messages"][number], { role: "toolResult" }>;
 
 const BATCH_TOKENS = 20_000;
 const PICTURE_TOKENS = 1200;
@@ -9,16 +13,17 @@ const PICTURE_TOKENS = 1200;
 const KEPT_PICTURES = 2;
 
 /** Edits in place, since Pi takes new message objects for a new conversation. Returns whether it did. */
-export function prune(messages: Message[]): boolean {
-  const current = new Map<string, Message[]>();
-  let superseded: Message[] = [];
+export function prune(messages: ContextEvent["messages"]): boolean {
+  const current = new Map<string, Result[]>();
+  let superseded: Result[] = [];
   let tokens = 0;
   let hasPruned = false;
   for (const message of messages) {
-    const { shows, isPart } = message.details ?? {};
-    if (message.role !== "toolResult" || !shows || !/^(browser|tiller)_/.test(message.toolName ?? "")) continue;
-    const alike = [...(current.get(shows) ?? []), message];
-    current.set(shows, alike);
+    if (message.role !== "toolResult" || !/^(browser|tiller)_/.test(message.toolName)) continue;
+    const { shows, isPart } = (message.details ?? {}) as Details;
+    if (!shows) continue;
+    const alike = current.getOrInsert(shows, []);
+    alike.push(message);
     if (isPart) continue;
     for (const older of alike.splice(0, alike.length - (shows === "picture" ? KEPT_PICTURES : 1))) {
       superseded.push(older);
@@ -31,8 +36,7 @@ export function prune(messages: Message[]): boolean {
   return hasPruned;
 }
 
-function remainsOf({ content, details }: Message): string {
-  const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
-  if (details?.shows === "picture") return `${text}\n(older picture removed)`;
-  return `${details?.rest ?? ""}\n(older snapshot removed)`;
+function remainsOf({ content, details }: Result): string {
+  const { shows, rest = "" } = details as Details;
+  return shows === "picture" ? `${textIn(content)}\n(older picture removed)` : `${rest}\n(older snapshot removed)`;
 }

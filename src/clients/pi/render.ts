@@ -1,10 +1,10 @@
 // A tool's row in Pi's terminal: one line for the call, and a few for the answer until it is expanded.
 import { count, harmless } from "../../base/text.ts";
 import type { Input } from "../tools/definitions.ts";
-import type { Component, PiTool } from "./host.ts";
+import { type PiTool, textIn } from "./host.ts";
 
 const COLLAPSED_LINES = 4;
-/** Never `text`: what is typed may be a password. */
+/** `text` is left out, because what is typed may be a password. */
 const SHOWN_KEYS = [
   "do",
   "name",
@@ -46,19 +46,18 @@ function cut(line: string, width: number): string {
   return more === undefined ? first : `${first}…`;
 }
 
-const component = (render: Component["render"]): Component => ({ render, invalidate() {} });
+const component = (render: (width: number) => string[]) => ({ render, invalidate() {} });
 
 export function renderers(name: string): Pick<PiTool, "renderCall" | "renderResult"> {
   return {
     renderCall: (args, theme) =>
       component((width) => {
-        const line = cut(`${name} ${harmless(summary(args)).replace(/\s+/g, " ")}`, width);
+        const line = cut(`${name} ${harmless(summary(args as Input)).replace(/\s+/g, " ")}`, width);
         return [theme.fg("toolTitle", line.slice(0, name.length)) + theme.fg("accent", line.slice(name.length))];
       }),
     renderResult({ content }, { expanded }, theme, { isError }) {
-      const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
-      const lines = harmless(text).replaceAll("\t", "  ").split("\n");
-      // An error comes last.
+      const lines = harmless(textIn(content)).replaceAll("\t", "  ").split("\n");
+      // An error comes at the end of its answer.
       const shown = expanded ? lines : isError ? lines.slice(-COLLAPSED_LINES) : lines.slice(0, COLLAPSED_LINES);
       const hidden = lines.length - shown.length;
       return component((width) => [

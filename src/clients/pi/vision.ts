@@ -4,7 +4,7 @@ import { clip, harmless, quote } from "../../base/text.ts";
 import { spellError } from "../../contract/catalogue/spelling.ts";
 import type { Image } from "../../contract/socket/messages.ts";
 import type { Client } from "../client.ts";
-import type { PiTool } from "./host.ts";
+import { type PiTool, textIn } from "./host.ts";
 
 const MAX_ANSWER_LENGTH = 4000;
 const POINT = /^\W*POINT\W+(\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)[)\]\s:*-]*(.*)$/;
@@ -48,7 +48,7 @@ export function visionTool(client: Client, setting: string): Omit<PiTool, "label
 
       // On a dense screen the picture has more pixels than the page.
       const scale = (shot.data as { width: number }).width / size.width;
-      const said = clip(reply.content.map(({ text }) => text ?? "").join("\n"), MAX_ANSWER_LENGTH);
+      const said = clip(textIn(reply.content), MAX_ANSWER_LENGTH);
       const lines = said
         .split(/\r?\n/)
         .filter((line) => line.trim())

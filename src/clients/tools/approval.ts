@@ -10,7 +10,7 @@ const LABELS: Record<Approval, string> = {
   always: "Always allow",
 };
 
-export interface Question {
+interface Question {
   text: string;
   /** The refusal is first, so that a stray Enter allows nothing. */
   options: string[];

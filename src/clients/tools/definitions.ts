@@ -142,9 +142,9 @@ function decoded(value: unknown, name: string): unknown {
   }
 }
 
-export interface ToolChoice {
+interface ToolChoice {
   canSearch: boolean;
-  /** `all`, or families with commas between, whose commands each get a tool as well. */
+  /** Each command of these families gets a tool as well. It is `all`, or a list with commas. */
   more?: string;
 }
 

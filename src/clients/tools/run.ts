@@ -8,9 +8,9 @@ import type { Input, Invocation, Tool } from "./definitions.ts";
 export interface Reply {
   invocation?: Invocation;
   answer: Answer;
-  /** The notices and the text. */
+  /** This holds the notices and the text. */
   body: string;
-  /** Kept apart, so that cutting a long body never loses it. */
+  /** The error is kept apart, so that cutting a long body never loses it. */
   problem: string;
   images: Image[];
 }

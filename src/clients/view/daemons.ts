@@ -1,5 +1,6 @@
 // Keeps a link to every daemon that is running, and starts none.
 
+import { Emitter } from "../../base/emitter.ts";
 import { socketPath } from "../../base/paths.ts";
 import { listedDaemons } from "../../base/processes.ts";
 import { Link } from "../../contract/socket/link.ts";
@@ -7,23 +8,17 @@ import type { FromViewer, ToViewer } from "../../contract/socket/watching.ts";
 
 export const VIEW_PREFIX = "view+";
 
-export interface Listener {
-  onMessage(daemon: string, message: ToViewer): void;
-  onGone(daemon: string): void;
-}
-
 export class Daemons {
+  readonly events = new Emitter<{ message: { daemon: string; message: ToViewer }; gone: string }>();
   readonly #home: string;
   readonly #port: number;
-  readonly #listener: Listener;
-  /** Undefined while it is being opened. */
+  /** A link is undefined while it is being opened. */
   readonly #links = new Map<string, Link | undefined>();
   #isClosed = false;
 
-  constructor(home: string, port: number, listener: Listener) {
+  constructor(home: string, port: number) {
     this.#home = home;
     this.#port = port;
-    this.#listener = listener;
   }
 
   findNew(): void {
@@ -51,13 +46,12 @@ export class Daemons {
       return;
     }
     this.#links.set(daemon, link);
-    link.events.on(
-      "message",
-      (said) => said.type === "watched" && this.#listener.onMessage(daemon, said.message as ToViewer),
-    );
+    link.events.on("message", (said) => {
+      if (said.type === "watched") this.events.emit("message", { daemon, message: said.message as ToViewer });
+    });
     link.events.on("close", () => {
       this.#links.delete(daemon);
-      this.#listener.onGone(daemon);
+      this.events.emit("gone", daemon);
     });
     this.send(daemon, { type: "watch", port: this.#port });
   }

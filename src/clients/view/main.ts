@@ -9,7 +9,7 @@ import { serveView } from "./server.ts";
 import { Visit } from "./visit.ts";
 
 const FIRST_VISIT_WAIT_MS = 300_000;
-/** Long enough to reload the page, or to reopen it after closing it by mistake. */
+/** This is long enough to reload the page, or to reopen it after closing it by mistake. */
 const RETURN_WAIT_MS = 30_000;
 
 const home = tillerHome();

@@ -1,29 +1,20 @@
 // What the view's page and its server say to each other.
 import type { ApprovalRequest } from "../../contract/socket/messages.ts";
 import type { FromViewer, ToViewer } from "../../contract/socket/watching.ts";
+import type { Grant, Grants } from "../../policy/grants.ts";
 
-export interface ShownGrant {
-  agent: string;
-  tier: string;
-  hosts: string[];
-  ownOnly?: boolean;
-}
-
-export interface ShownGrants {
-  grants: ShownGrant[];
-  approvals: { agent: string; to: string }[];
-}
+export type ShownGrants = Pick<Grants, "grants" | "approvals">;
 
 export type FromPage =
   | { type: "enter"; token: string }
   | { type: "daemon"; daemon: string; message: FromViewer }
-  | { type: "set-grant"; grant: ShownGrant }
+  | { type: "set-grant"; grant: Grant }
   | { type: "remove-grant"; agent: string; approvalsOnly: boolean }
   | { type: "confirmed"; isYes: boolean }
   | { type: "quit" };
 
 export type ToPage =
-  /** The token that takes the place of the one just used, so that the page can be reloaded. */
+  /** This token takes the place of the one just used, so that the page can be reloaded. */
   | { type: "welcome"; token: string }
   | { type: "daemon"; daemon: string; message: ToViewer }
   | { type: "daemon-gone"; daemon: string }

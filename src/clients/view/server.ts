@@ -10,13 +10,12 @@ import type { ToPage } from "./messages.ts";
 
 const ENTRY_WAIT_MS = 10_000;
 const MAX_MESSAGE_BYTES = 2 ** 20;
-const FILES = { "/": ["html", "html"], "/page.js": ["js", "javascript"], "/page.css": ["css", "css"] };
 
-export interface ViewServer {
+interface ViewServer {
   port: number;
   /** The token is in the fragment, which no request, log or referrer carries. */
   link: string;
-  /** Lets nobody else in. */
+  /** After this, the server lets nobody else in. */
   shut(): void;
 }
 
@@ -27,12 +26,11 @@ export function tell(page: WebSocket, message: ToPage): void {
 }
 
 export async function serveView(onEnter: (page: WebSocket) => void): Promise<ViewServer> {
-  const files = new Map(
-    Object.entries(FILES).map(([path, [extension, type]]) => [
-      path,
-      { body: readFileSync(builtFile(`view-page.${extension}`)), type: `text/${type}; charset=utf-8` },
-    ]),
-  );
+  const files = new Map([
+    ["/", { body: readFileSync(builtFile("view-page.html")), type: "html" }],
+    ["/page.js", { body: readFileSync(builtFile("view-page.js")), type: "javascript" }],
+    ["/page.css", { body: readFileSync(builtFile("view-page.css")), type: "css" }],
+  ]);
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
@@ -51,7 +49,7 @@ export async function serveView(onEnter: (page: WebSocket) => void): Promise<Vie
     const file = files.get(request.url ?? "");
     if (request.headers.host !== host) response.writeHead(403).end();
     else if (!file) response.writeHead(404).end();
-    else response.writeHead(200, { ...headers, "content-type": file.type }).end(file.body);
+    else response.writeHead(200, { ...headers, "content-type": `text/${file.type}; charset=utf-8` }).end(file.body);
   });
 
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });

@@ -36,10 +36,9 @@ export class Visit {
   constructor(page: WebSocket, view: View) {
     this.#page = page;
     this.#view = view;
-    this.#daemons = new Daemons(view.home, view.port, {
-      onMessage: (daemon, message) => this.#relay(daemon, message),
-      onGone: (daemon) => tell(page, { type: "daemon-gone", daemon }),
-    });
+    this.#daemons = new Daemons(view.home, view.port);
+    this.#daemons.events.on("message", ({ daemon, message }) => this.#relay(daemon, message));
+    this.#daemons.events.on("gone", (daemon) => tell(page, { type: "daemon-gone", daemon }));
     this.#closed = new Promise((resolve) => page.on("close", resolve)).then(() => this.#stop());
     page.on("message", (text) => {
       this.#handle(String(text)).catch((error) => tell(page, complaint(error)));

@@ -48,7 +48,7 @@ export async function mergeServer(path: string, name: string, server: object): P
   const earlier = config?.[location[0] as string]?.[name];
   for (const [key, value] of Object.entries(server)) {
     if (isDeepStrictEqual(earlier?.[key], value)) continue;
-    // At the top of its object: an entry added at the end would re-indent the line before it, and take its comment.
+    // A key goes at the top of its object: at the end it would re-indent the line before it, and take its comment.
     const getInsertionIndex = (keys: string[]): number => keys.indexOf("command") + 1;
     text = applyEdits(text, modify(text, [...location, key], value, { formattingOptions, getInsertionIndex }));
   }

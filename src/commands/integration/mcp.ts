@@ -10,7 +10,7 @@ const Tools = z
   .optional()
   .describe("all, or families such as tabs,debug, whose commands each get a tool beside the default ones.");
 
-/** Defined here for parsing and help. The CLI hands it to the MCP client, which lies above the commands. */
+/** The command is defined here for parsing and help. The CLI hands it to the MCP client, which lies above the commands. */
 export const mcp = localCommand({
   name: "mcp",
   summary: "Serve the browser tools to an MCP client over stdio.",
@@ -31,7 +31,7 @@ export const mcpConfig = localCommand({
   examples: ["mcp-config", "mcp-config --write .mcp.json", "mcp-config --format python"],
   printsValue: true,
   async run({ format, write, tools }, { caller }) {
-    // Whole paths, because desktop clients start servers without the shell's PATH.
+    // The paths are whole, because desktop clients start servers without the shell's PATH.
     const args = [builtFile("tiller.cjs"), "mcp", ...(tools ? ["--tools", tools] : [])];
     const server = { command: process.execPath, args };
     if (write === undefined) return { format, server };

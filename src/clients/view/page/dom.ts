@@ -3,7 +3,7 @@
 import { harmless } from "../../../base/text.ts";
 import type { Approval, ApprovalRequest } from "../../../contract/socket/messages.ts";
 
-type Child = Node | string | false | undefined;
+export type Child = Node | string | false | undefined;
 
 const TOAST_MS = 5000;
 const READING_MS = 500;
@@ -30,7 +30,9 @@ export function button(className: string, onclick: () => void, ...children: Chil
   return Object.assign(make("button", className, ...children), { type: "button", onclick });
 }
 
-/** Only when `data` has changed, so that focus, selection and a click that is under way survive. */
+export const listOf = (texts: string[]): HTMLElement => make("ul", "", ...texts.map((text) => make("li", "", text)));
+
+/** Draws only when `data` has changed, so that focus, selection and a click that is under way survive. */
 export function redraw(id: string, data: unknown, draw: () => Child[]): void {
   const [element, text] = [byId(id), JSON.stringify(data ?? null)];
   if (drawn.get(element) !== text) element.replaceChildren(...draw().flatMap((child) => child || []));
@@ -41,7 +43,7 @@ export function toast(text: string, isError: boolean): void {
   const element = byId("toast");
   element.textContent = harmless(text);
   element.className = isError ? "failed" : "";
-  // Shown anew, it goes above any dialog.
+  // When it is shown anew, the toast goes above any dialog.
   element.togglePopover(false);
   element.showPopover();
   clearTimeout(toastTimer);
@@ -62,7 +64,7 @@ export function question(request: ApprovalRequest, answer: ((approval: Approval)
   }
   return [
     make("h2", "", request.question),
-    make("ul", "", ...request.details.map((detail) => make("li", "", detail))),
+    listOf(request.details),
     make("div", "buttons", ...(buttons ?? ["Answer this where the agent is running."])),
   ];
 }

@@ -1,5 +1,6 @@
 import type { ApprovalRequest } from "../../../contract/socket/messages.ts";
-import type { FromPage, ShownGrant, ShownGrants } from "../messages.ts";
+import type { Grant, Tier } from "../../../policy/grants.ts";
+import type { FromPage, ShownGrants } from "../messages.ts";
 import { button, byId, make, question, redraw } from "./dom.ts";
 
 export class GrantsEditor {
@@ -16,7 +17,7 @@ export class GrantsEditor {
     byId("grants-done").onclick = () => dialog.close();
     byId("grant").onsubmit = (event) => {
       event.preventDefault();
-      const [agent, tier, hosts] = [this.#agent.value.trim(), this.#tier.value, [this.#hosts.value]];
+      const [agent, tier, hosts] = [this.#agent.value.trim(), this.#tier.value as Tier, [this.#hosts.value]];
       send({ type: "set-grant", grant: { agent, tier, hosts, ownOnly: this.#ownOnly.checked } });
     };
   }
@@ -55,7 +56,7 @@ export class GrantsEditor {
     dialog.showModal();
   }
 
-  #edit({ agent, tier, hosts, ownOnly = false }: ShownGrant): void {
+  #edit({ agent, tier, hosts, ownOnly = false }: Grant): void {
     this.#agent.value = agent;
     this.#tier.value = tier;
     this.#hosts.value = hosts.join(" ");

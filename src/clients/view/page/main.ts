@@ -130,10 +130,8 @@ function drawNote(): void {
   byId("note").inert = !shown;
   byId("note-target").hidden = !pick?.label;
   redraw("note-target", pick?.label, () => {
-    const forget = Object.assign(
-      button("", () => setPick(undefined), "×"),
-      { ariaLabel: "Forget this element" },
-    );
+    const forget = button("", () => setPick(undefined), "×");
+    forget.ariaLabel = "Forget this element";
     return [make("span", "", pick?.label), forget];
   });
 }

@@ -1,7 +1,7 @@
 // The lists around the picture.
 import { count, seconds } from "../../../base/text.ts";
 import type { CommandState, PersonInput, SessionState, TabState } from "../../../contract/socket/watching.ts";
-import { button, byId, make, redraw } from "./dom.ts";
+import { button, byId, type Child, listOf, make, redraw } from "./dom.ts";
 
 export interface Session extends SessionState {
   daemon: string;
@@ -11,9 +11,8 @@ export interface Session extends SessionState {
 
 const rows = new Map<string, { row: HTMLElement; drawnFrom: string }>();
 
-function current<Kind extends HTMLElement>(element: Kind, isCurrent: boolean): Kind {
-  element.ariaCurrent = String(isCurrent);
-  return element;
+function choice(className: string, isCurrent: boolean, onclick: () => void, parts: Child[]): HTMLElement {
+  return Object.assign(button(className, onclick, ...parts), { ariaCurrent: String(isCurrent) });
 }
 
 function statusOf({ control, commands }: Session): string {
@@ -31,10 +30,7 @@ export function drawSessions(sessions: Session[], shown: Session | undefined, ch
   redraw("sessions", cards, () =>
     cards.map(({ key, name, facts, page, isShown }) => {
       const parts = [make("b", "", name), make("span", "", page), make("small", "", facts)];
-      return current(
-        button("session", () => choose(key), ...parts),
-        isShown,
-      );
+      return choice("session", isShown, () => choose(key), parts);
     }),
   );
   for (const [index, session] of sessions.entries())
@@ -47,10 +43,7 @@ export function drawTabs(tabs: TabState[], shown: TabState | undefined, choose: 
     tabs.map((tab) => {
       const mark = tab.isCurrent && tabs.length > 1 && make("em", "", "agent");
       const parts = [make("small", "", tab.id), make("span", "", tab.title || tab.url), mark];
-      return current(
-        button("tab", () => choose(tab), ...parts),
-        tab === shown,
-      );
+      return choice("tab", tab === shown, () => choose(tab), parts);
     }),
   );
 }
@@ -88,14 +81,8 @@ function commandRow({ agent, name, subject, state, milliseconds, startedAt, deta
 }
 
 export function drawErrors(errors: string[]): void {
-  redraw("errors", errors, () =>
-    errors.length === 0
-      ? []
-      : [
-          make("h2", "", count(errors.length, "page error")),
-          make("ul", "", ...errors.map((text) => make("li", "", text))),
-        ],
-  );
+  const draw = () => [make("h2", "", count(errors.length, "page error")), listOf(errors)];
+  redraw("errors", errors, () => (errors.length > 0 ? draw() : []));
 }
 
 export function drawDialog(dialog: TabState["dialog"], send: ((input: PersonInput) => void) | undefined): void {

@@ -9,9 +9,9 @@ const BUTTONS = ["left", "middle", "right"] as const;
 const HELD_KEYS: HeldKey[] = ["Alt", "Control", "Meta", "Shift"];
 const PIXELS_A_LINE = 40;
 
-export interface Hands {
+interface Hands {
   input(input: PersonInput): void;
-  /** `isFinal` for a click. */
+  /** `isFinal` is true for a click, and false for a move. */
   point(point: Point, isFinal: boolean): void;
 }
 
@@ -35,7 +35,7 @@ export class Screen {
     picture.oncontextmenu = () => this.#use !== "driving";
     picture.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     keyboard.onkeydown = keyboard.onkeyup = (event) => this.#onKey(event);
-    // Whatever arrives other than as a plain key: a paste, an accent, an input method's text.
+    // A paste, an accent or an input method's text arrives in the field, and not as a plain key.
     const flush = (): void => {
       if (keyboard.value && this.#use === "driving") hands.input({ kind: "text", text: keyboard.value });
       keyboard.value = "";
