@@ -1,8 +1,10 @@
 // Stands between the server and the engine for the sake of live views: it shows them each call, and lets
 // a view answer an approval that no client can.
+
 import type { Socket } from "node:net";
+import { asTillerError } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
-import type { Answer, Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
+import { type Answer, type Approval, type ApprovalRequest, failure } from "../../contract/socket/messages.ts";
 import type { PendingApproval } from "../../contract/socket/watching.ts";
 import type { ConfiguredCall } from "../../settings/call.ts";
 import type { Hooks } from "../pipeline/call.ts";
@@ -60,7 +62,9 @@ export class Watching implements ViewerHost {
     const startedFree = !session.takeover;
     this.refresh();
     const caller = { ...call.caller, canApprove: call.caller.canApprove || this.#viewers.size > 0 };
-    const answer = await this.#engine.call({ ...call, caller }, hooks);
+    const answer = await this.#engine
+      .call({ ...call, caller }, hooks)
+      .catch((error) => failure(asTillerError(error).toJSON()));
     if (startedFree && session.takeover) answer.notices.push(TAKEN_OVER);
     shown.end(answer);
     this.refresh();
