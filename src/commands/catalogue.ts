@@ -12,23 +12,12 @@ export type AnyCommand = ValuesOf<Families>[number];
 export function makeCatalogue(): Catalogue {
   const families: [string, Command[]][] = [...Object.entries(daemonFamilies), ...Object.entries(localFamilies)];
   return families.flatMap(([family, commands]) =>
-    commands.map(
-      ({ name, summary, positionals = [], examples, input, scope, printsValue = false, readOnly = false, stdin }) => {
-        const { $schema: _, ...schema } = z.toJSONSchema(input, { io: "input", override: dropSafeIntegerBounds });
-        return {
-          name,
-          family,
-          summary,
-          positionals,
-          examples,
-          input: schema as Schema,
-          local: scope === "local",
-          printsValue,
-          readOnly,
-          stdin,
-        };
-      },
-    ),
+    commands.map(({ name, summary, positionals = [], examples, input, scope, ...declared }) => {
+      const { $schema: _, ...schema } = z.toJSONSchema(input, { io: "input", override: dropSafeIntegerBounds });
+      const { printsValue = false, readOnly = false, stdin, isForTerminal } = declared;
+      const entry = { name, family, summary, positionals, examples, input: schema as Schema };
+      return { ...entry, local: scope === "local", printsValue, readOnly, stdin, isForTerminal };
+    }),
   );
 }
 

@@ -110,6 +110,7 @@ export interface Described<Name extends string, Input extends z.ZodObject, Data>
   examples: string[];
   stdin?: keyof z.output<Input> & string;
   printsValue?: boolean;
+  isForTerminal?: boolean;
   /** It changes neither the page nor any file. */
   readOnly?: boolean;
   render(data: Data, spell: Spell): string;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { usageError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { thisBuild } from "../contract/catalogue/build.ts";
-import { COMMON_INPUT, flagOf, isForTerminal } from "../contract/catalogue/catalogue.ts";
+import { COMMON_INPUT, flagOf } from "../contract/catalogue/catalogue.ts";
 import type { Dialect } from "../contract/socket/messages.ts";
 import type { Command } from "./define.ts";
 
@@ -29,7 +29,7 @@ export function findCommand<Kind extends Command>(commands: readonly Kind[], nam
 }
 
 export function validate(command: Command, given: unknown, dialect: Dialect): Valid {
-  if (dialect !== "cli" && isForTerminal(command))
+  if (dialect !== "cli" && command.isForTerminal)
     throw usageError(`${command.name} runs only from a command line.`, { goal: `Run tiller ${command.name} there` });
   const { quiet, timeout, ...own } = (given ?? {}) as Record<string, unknown>;
   const properties = thisBuild().catalogue.find(({ name }) => name === command.name)?.input.properties ?? {};

@@ -27,7 +27,7 @@ export class Cage {
   readonly #blocked: Rule[];
 
   /** Gives undefined if there are no rules. */
-  static async of({ allowedUrlPattern, blockedUrlPattern = [] }: CageRules): Promise<Cage | undefined> {
+  static of({ allowedUrlPattern, blockedUrlPattern = [] }: CageRules): Cage | undefined {
     if (!allowedUrlPattern && blockedUrlPattern.length === 0) return undefined;
     const compile = (text: string): Rule => {
       try {
@@ -82,11 +82,6 @@ export class Cage {
     if (this.#blocked.some(matches)) return "matches blockedUrlPattern";
     return !this.#allowed || this.#allowed.some(matches) ? undefined : "matches nothing in allowedUrlPattern";
   }
-}
-
-/** Throws unless Tiller itself may fetch that address. Ask again at each redirect. */
-export async function requireFetchable(url: string, rules: CageRules): Promise<void> {
-  (await Cage.of(rules))?.require(url);
 }
 
 /** The address as a server will understand it. A site's WebSockets go by the rules for its pages too. */

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { setTimeout as think } from "node:timers/promises";
 import { shellWord } from "../../src/contract/catalogue/spelling.ts";
 import { eventually } from "../support/page.ts";
-import { BIN, PRODUCT_NODE } from "../support/sandbox.ts";
+import { BIN } from "../support/sandbox.ts";
 import { serve } from "../support/site.ts";
 import { person, refused, sharedSandbox } from "./support.ts";
 
@@ -170,7 +170,7 @@ test("at a real terminal Enter means no, and a letter means yes", { skip: !hasTm
   const tmux = (...args: string[]) => execFileSync("tmux", ["-S", join(root, "tmux"), ...args], options);
   const screen = () => tmux("capture-pane", "-p", "-J");
   sandbox.write("\u001b[2Jdeploy.key", "typed");
-  const command = [PRODUCT_NODE, BIN, "--session", agent.name, "upload", "#file"].map(shellWord).join(" ");
+  const command = [process.execPath, BIN, "--session", agent.name, "upload", "#file"].map(shellWord).join(" ");
   tmux(
     "new-session",
     "-d",

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import { after, test } from "node:test";
 import { WebSocketServer } from "ws";
-import { Cage, requireFetchable } from "../../src/policy/cage.ts";
+import { Cage } from "../../src/policy/cage.ts";
 import { startCageProxy } from "../../src/policy/cage-proxy.ts";
 import { eventually } from "../support/page.ts";
 import { sandboxFor } from "../support/sandbox.ts";
@@ -135,7 +135,7 @@ test("an allowed site works as usual: sockets answer, and so do the clipboard an
 
 test("an encrypted tunnel opens only to an origin where something is allowed", async (t) => {
   const target = await listen();
-  const proxy = await startCageProxy(await Cage.of({ allowedUrlPattern: [`https://127.0.0.1:${target.port}/app/*`] }));
+  const proxy = await startCageProxy(Cage.of({ allowedUrlPattern: [`https://127.0.0.1:${target.port}/app/*`] }));
   t.after(() => proxy.close());
   for (const { port } of [unlisted, target]) {
     const tunnel = connect(Number(proxy.address.split(":")[1]), "127.0.0.1").on("error", () => {});
@@ -151,8 +151,8 @@ test("another spelling of a blocked address is blocked too", async () => {
   const rules = { blockedUrlPattern: ["https://shop.test/admin/*", "http://127.0.0.1:9/*"] };
   const spellings = ["https://SHOP.test./admin/", "https://shop.test/%61dmin/x", "https://a:b@shop.test:443//admin/?q"];
   for (const url of [...spellings, "wss://shop.test/admin/live", "http://2130706433:9/"])
-    await assert.rejects(requireFetchable(url, rules), refused(/blockedUrlPattern/), url);
-  await requireFetchable("https://shop.test/cart", rules);
+    assert.throws(() => Cage.of(rules).require(url), refused(/blockedUrlPattern/), url);
+  assert.ok(Cage.of(rules).allows("https://shop.test/cart"));
 });
 
 test("a bad pattern or a rival proxy stops everything, by name", async (t) => {

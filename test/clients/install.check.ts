@@ -23,7 +23,7 @@ import { eventually } from "../support/eventually.ts";
 import { doFormJob, serveForm } from "../support/form-job.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { PACKAGE, PI, startPi } from "../support/pi.ts";
-import { PRODUCT_NODE, sandboxFor } from "../support/sandbox.ts";
+import { sandboxFor } from "../support/sandbox.ts";
 
 const MAX_BYTES = 25_000_000;
 const scratch = mkdtempSync(join(tmpdir(), "tiller-install-"));
@@ -111,7 +111,7 @@ for (const [kind, spec] of Object.entries({
     await run(workspace, ["npm", "install", "--no-audit", "--no-fund", spec()]);
     assertSmall(t, join(workspace, "node_modules"));
 
-    const env = { ...sandbox.env, PATH: [dirname(PRODUCT_NODE), process.env.PATH].join(delimiter) };
+    const env = { ...sandbox.env, PATH: [dirname(process.execPath), process.env.PATH].join(delimiter) };
     const tiller = (...args) => run(workspace, [join(workspace, "node_modules/.bin/tiller"), ...args], env);
     const site = await serveForm(t);
     await tiller("open", site.url);
@@ -126,7 +126,7 @@ for (const [kind, spec] of Object.entries({
     writeFileSync(join(workspace, "job.ts"), PROGRAM.replace("URL", site.url));
     const tsc = [process.execPath, join(PACKAGE, "node_modules/typescript/bin/tsc")];
     await run(workspace, [...tsc, "--strict", "--module", "nodenext", "--target", "es2022", "job.ts"]);
-    assert.equal(await run(workspace, [PRODUCT_NODE, "job.js"], env), "Berth not-found");
+    assert.equal(await run(workspace, [process.execPath, "job.js"], env), "Berth not-found");
   });
 }
 

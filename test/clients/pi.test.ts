@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { doFormJob, pngSize, serveForm } from "../support/form-job.ts";
 import { PACKAGE, picturesIn, startPi, textOf } from "../support/pi.ts";
-import { BIN, createSandbox, PRODUCT_NODE, sandboxFor } from "../support/sandbox.ts";
+import { BIN, createSandbox, sandboxFor } from "../support/sandbox.ts";
 
 const sandbox = createSandbox({ config: { visionModel: "local/eyes" } });
 // Another session keeps the one browser open.
@@ -103,7 +103,7 @@ test("another package keeps its tool names, and Tiller's MCP server adds no seco
     `export default (pi) => {
       for (const name of ["browser_enable", "browser_open"]) pi.registerTool({ name, label: name, description: "Theirs",
         parameters: { type: "object" }, execute: async () => ({ content: [{ type: "text", text: "theirs" }] }) });
-      pi.registerMcpServer("tiller", ${JSON.stringify({ command: PRODUCT_NODE, args: [BIN, "mcp"], exposure: "direct" })});
+      pi.registerMcpServer("tiller", ${JSON.stringify({ command: process.execPath, args: [BIN, "mcp"], exposure: "direct" })});
     }`,
   );
   const without = await startPi(t, sandbox, { args: ["-e", rival], settings: {} });

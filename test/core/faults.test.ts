@@ -7,7 +7,7 @@ import { socketPath } from "../../src/base/paths.ts";
 import { Link } from "../../src/contract/socket/link.ts";
 import { PROTOCOL_VERSION } from "../../src/contract/socket/messages.ts";
 import { eventually } from "../support/page.ts";
-import { BIN, PRODUCT_NODE, type Sandbox, sandboxFor } from "../support/sandbox.ts";
+import { BIN, type Sandbox, sandboxFor } from "../support/sandbox.ts";
 import { serve } from "../support/site.ts";
 
 const DAEMON = "profile-default";
@@ -158,7 +158,7 @@ test("a daemon of another version goes on serving while it has work, and never r
   writeFileSync(join(upgraded, "build.json"), JSON.stringify({ ...build, id: "newer" }));
   await sandbox.tiller("open", site.url);
 
-  const newer = execFileSync(PRODUCT_NODE, [join(upgraded, "tiller.cjs"), "snapshot"], {
+  const newer = execFileSync(process.execPath, [join(upgraded, "tiller.cjs"), "snapshot"], {
     env: sandbox.env,
     cwd: sandbox.workspace,
     encoding: "utf8",
@@ -206,7 +206,7 @@ test("a call that is made just as its daemon has gone goes to the next one, howe
   for (const turns of [0, 1, 2, 3, 4]) {
     await tiller.call("open", { url: "about:blank" });
     // It blocks, so this process hears nothing until the daemon has ended.
-    execFileSync(PRODUCT_NODE, [BIN, "daemon", "stop"], { env: sandbox.env });
+    execFileSync(process.execPath, [BIN, "daemon", "stop"], { env: sandbox.env });
     for (let turn = 0; turn < turns; turn++) await new Promise(setImmediate);
     assert.deepEqual((await tiller.call("tabs")).data, [], `after ${turns} turns`);
   }

@@ -9,7 +9,7 @@ import { unzipSync } from "fflate";
 import { registrationsFor } from "../../src/browsers/native-host.ts";
 import { framesOf, nativeReader } from "../../src/drivers/extension/native.ts";
 import { reachOf } from "../../src/drivers/extension/relayed-methods.ts";
-import { PRODUCT_NODE, sandboxFor } from "../support/sandbox.ts";
+import { sandboxFor } from "../support/sandbox.ts";
 
 const MANIFEST = "NativeMessagingHosts/dev.tiller.host.json";
 
@@ -70,7 +70,7 @@ test("macOS has a manifest in each browser's folder, and Windows a registry key"
 
 test("the store's zip has every file that its manifest names, and no key", (t) => {
   const zip = join(sandboxFor(t).root, "store.zip");
-  execFileSync(PRODUCT_NODE, [join(import.meta.dirname, "../../scripts/pack-extension.ts"), zip]);
+  execFileSync(process.execPath, [join(import.meta.dirname, "../../scripts/pack-extension.ts"), zip]);
 
   const files = unzipSync(readFileSync(zip));
 

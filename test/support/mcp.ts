@@ -5,7 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as FirstClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as FirstTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema, ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { BIN, PRODUCT_NODE } from "./sandbox.ts";
+import { BIN } from "./sandbox.ts";
 
 export const GENERATIONS = [1, 2];
 
@@ -27,7 +27,7 @@ export async function connectMcp(t, sandbox, options = {}) {
   }
   if (onElicit)
     client.setRequestHandler(isFirst ? ElicitRequestSchema : "elicitation/create", ({ params }) => onElicit(params));
-  const server = options.server ?? { command: PRODUCT_NODE, args: [BIN, "mcp", ...args] };
+  const server = options.server ?? { command: process.execPath, args: [BIN, "mcp", ...args] };
   await client.connect(
     new (isFirst ? FirstTransport : StdioClientTransport)({ ...server, cwd, env: { ...sandbox.env, ...env } }),
   );

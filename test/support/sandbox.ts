@@ -9,7 +9,6 @@ import { shellWord } from "../../src/contract/catalogue/spelling.ts";
 import { LOOPBACK_ONLY } from "./loopback.ts";
 
 export const BIN = join(import.meta.dirname, "../../dist/tiller.cjs");
-export const PRODUCT_NODE = process.execPath;
 export { LOOPBACK_ONLY };
 
 /** Firefox has no such flag, but answers for localhost itself when it may look up no name. */
@@ -51,7 +50,7 @@ export function createSandbox({ config, homeName = "home", firefox = onFirefox()
   function cli(args: string[], options: { input?: string | Buffer; env?: object; cwd?: string } = {}) {
     return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
       const settings = { cwd: options.cwd ?? workspace, env: { ...env, ...options.env }, maxBuffer: 2 ** 28 };
-      const child = execFile(PRODUCT_NODE, [BIN, ...args], settings, (error, stdout, stderr) =>
+      const child = execFile(process.execPath, [BIN, ...args], settings, (error, stdout, stderr) =>
         resolve({ code: error ? Number(error.code) : 0, stdout: stdout.trimEnd(), stderr: stderr.trimEnd() }),
       );
       child.stdin.on("error", () => {}).end(options.input);
@@ -71,7 +70,7 @@ export function createSandbox({ config, homeName = "home", firefox = onFirefox()
       if (code !== 0) throw new Error(`tiller ${args.join(" ")} exited with ${code}:\n${stdout}\n${stderr}`);
       return stdout;
     },
-    connect: (options: object = {}) => connect({ cwd: workspace, env, node: PRODUCT_NODE, ...options }),
+    connect: (options: object = {}) => connect({ cwd: workspace, env, node: process.execPath, ...options }),
     browserPids: () => readFileSync(pidLog, "utf8").split("\n").filter(Boolean).map(Number),
     daemonPid: (name: string) => Number(readFileSync(join(home, "run", `${name}.pid`), "utf8")),
     async dispose() {

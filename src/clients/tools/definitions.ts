@@ -6,7 +6,6 @@ import {
   type Catalogue,
   COMMON_INPUT,
   type CommandEntry,
-  isForTerminal,
   type Schema,
   signatureOf,
 } from "../../contract/catalogue/catalogue.ts";
@@ -149,7 +148,7 @@ interface ToolChoice {
 }
 
 export function makeTools(catalogue: Catalogue, { canSearch, more = "" }: ToolChoice): Tool[] {
-  const usable = catalogue.filter((entry) => !isForTerminal(entry) && (canSearch || entry.name !== "search"));
+  const usable = catalogue.filter((entry) => !entry.isForTerminal && (canSearch || entry.name !== "search"));
   const named = (...names: string[]): CommandEntry[] => names.flatMap((name) => usable.filter((e) => e.name === name));
   const defaults = [
     ...named("open").map(directTool),

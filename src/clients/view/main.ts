@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { makePrivateFolder, pidFile, runFolder, socketPath, tillerHome } from "../../base/paths.ts";
-import { encodeMessage, messageReader } from "../../contract/socket/framing.ts";
+import { encodeMessage, readMessages } from "../../contract/socket/framing.ts";
 import type { ClientMessage } from "../../contract/socket/messages.ts";
 import { VIEW_PREFIX } from "./daemons.ts";
 import { serveView } from "./server.ts";
@@ -36,12 +36,11 @@ const view = await serveView((page) => {
 
 // It is listed among the daemons, so that `daemon stop` ends it too. It tells nothing over this socket.
 const control = createServer((socket) => {
-  const read = messageReader<ClientMessage>(({ type }) => {
+  readMessages<ClientMessage>(socket, ({ type }) => {
     if (type === "stop") end("Tiller was stopped.");
     else socket.write(encodeMessage({ type: "sessions", sessions: [] }));
   });
   socket.on("error", () => socket.destroy());
-  socket.on("data", read);
 });
 makePrivateFolder(runFolder(home));
 control.listen(socketPath(home, name), () => {

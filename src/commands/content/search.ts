@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { usageError } from "../../base/errors.ts";
 import { clip, quote } from "../../base/text.ts";
-import { requireFetchable } from "../../policy/cage.ts";
+import { Cage } from "../../policy/cage.ts";
 import { type Hit, SAFE_SEARCH, searchSearxng } from "../../search/searxng.ts";
 import { loadSettings } from "../../settings/settings.ts";
 import { showUrl } from "../../tab/happenings.ts";
@@ -34,7 +34,7 @@ export const search = localCommand({
       throw usageError("find applies to the results that are read.", { goal: "Say how many to read" });
     const settings = loadSettings(context.home, context.env, context.caller.cwd);
     const { searxngUrl } = settings;
-    if (searxngUrl) await requireFetchable(searxngUrl, settings);
+    if (searxngUrl) Cage.of(settings)?.require(searxngUrl);
     const hits = await searchSearxng(searxngUrl, { ...query, count }, context.signal, context.progress);
     // Results come from strangers, so one that names a local file is never opened.
     const top = hits.filter(({ url }) => /^https?:\/\//.test(url) && URL.canParse(url)).slice(0, read);

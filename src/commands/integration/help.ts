@@ -2,7 +2,7 @@ import * as z from "zod";
 import { usageError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { thisBuild } from "../../contract/catalogue/build.ts";
-import { type CommandEntry, firstSentence, isForTerminal, signatureOf } from "../../contract/catalogue/catalogue.ts";
+import { type CommandEntry, firstSentence, signatureOf } from "../../contract/catalogue/catalogue.ts";
 import { localCommand } from "../define.ts";
 
 export const help = localCommand({
@@ -13,7 +13,7 @@ export const help = localCommand({
   examples: ["help", "help click"],
   readOnly: true,
   async run({ command }): Promise<{ commands: CommandEntry[]; isList: boolean }> {
-    const all = thisBuild().catalogue.filter((entry) => !isForTerminal(entry));
+    const all = thisBuild().catalogue.filter((entry) => !entry.isForTerminal);
     if (command === undefined) return { commands: all, isList: true };
     const commands = all.filter(({ name }) => name === command || name.startsWith(`${command} `));
     if (commands.length > 0) return { commands, isList: false };

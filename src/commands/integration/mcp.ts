@@ -13,6 +13,7 @@ const Tools = z
 /** The command is defined here for parsing and help. The CLI hands it to the MCP client, which lies above the commands. */
 export const mcp = localCommand({
   name: "mcp",
+  isForTerminal: true,
   summary: "Serve the browser tools to an MCP client over stdio.",
   input: z.strictObject({ tools: Tools }),
   examples: ["mcp", "mcp --tools all", "mcp --mode fresh"],
@@ -22,6 +23,7 @@ export const mcp = localCommand({
 
 export const mcpConfig = localCommand({
   name: "mcp-config",
+  isForTerminal: true,
   summary: "Print the entry that makes an MCP client start this Tiller, or add it to the client's file.",
   input: z.strictObject({
     format: z.enum(["json", "python"]).default("json").describe("python is for the MCP Python SDK."),

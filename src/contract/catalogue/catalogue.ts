@@ -25,6 +25,8 @@ export interface CommandEntry {
   input: Schema;
   /** A local command runs in the client's process and needs no daemon. */
   local: boolean;
+  /** It sets up a client, and so runs only from a command line. */
+  isForTerminal?: boolean;
   /** Scripts read its output as a value, so the CLI keeps notices out of stdout. */
   printsValue: boolean;
   /** It changes neither the page nor any file. */
@@ -54,6 +56,3 @@ export function signatureOf({ name, input }: CommandEntry, keys = Object.keys(in
   });
   return words.length > 0 ? `${name} {${words.join(", ")}}` : name;
 }
-
-/** Commands that set up a client, and so run only from a command line. */
-export const isForTerminal = ({ name }: { name: string }): boolean => name === "mcp" || name === "mcp-config";

@@ -114,7 +114,7 @@ export class ChromeEngine extends Engine implements Supervisor {
     for (const page of await Promise.allSettled(tabs.reverse().map((tab) => this.#browser.reattach(tab)))) {
       if (page.status === "rejected") continue;
       session.takeLoss();
-      const cage = await this.cage();
+      const cage = this.cage();
       if (cage) await page.value.intercept(cage.interceptor);
       session.adopt(page.value, undefined);
       page.value.catchUp();

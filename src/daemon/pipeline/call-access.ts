@@ -36,7 +36,7 @@ export class CallAccess extends Access implements Disposable {
     const { agent } = subject.caller;
     const stored = readGrants(home);
     await secrets.addStored(home, stored.secrets);
-    const where = { browser: host.browserKind, mode, profile: profileOfDaemon(host.name), cage: await host.cage() };
+    const where = { browser: host.browserKind, mode, profile: profileOfDaemon(host.name), cage: host.cage() };
     return new CallAccess(subject, new Permissions({ agent, grant: grantOf(stored.grants, agent), ...where }));
   }
 

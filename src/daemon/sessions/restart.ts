@@ -81,7 +81,7 @@ export async function showToPerson(
   const { home, settings } = host;
   checkProfile(home, profile, settings, host.launchContext);
   if (plain) return launchPlainWindow(home, profile, settings, url, signal);
-  const { driver, close } = await launchCaged(home, profile, { ...settings, headed: true }, await host.cage());
+  const { driver, close } = await launchCaged(home, profile, { ...settings, headed: true }, host.cage());
   try {
     const open = new Set<PageDriver>();
     const { promise: ended, resolve: end } = Promise.withResolvers<void>();

@@ -39,7 +39,7 @@ export class SessionHost implements Host {
   readonly launchContext: LaunchContext = { notify: (line) => this.untold.push(line) };
   readonly #sessions = new Map<string, Session>();
   readonly #idleTimers = new Map<Session, NodeJS.Timeout>();
-  #cage: Promise<Cage | undefined> | undefined;
+  #cage: { rules: Cage | undefined } | undefined;
   #browser: Promise<RunningBrowser> | undefined;
   #closingBrowser: Promise<unknown> = Promise.resolve();
   /** How many commands are running, which a restart would cut off. */
@@ -114,9 +114,9 @@ export class SessionHost implements Host {
     this.#sessions.set(name, session);
   }
 
-  cage(): Promise<Cage | undefined> {
-    this.#cage ??= Cage.of(this.settings);
-    return this.#cage;
+  cage(): Cage | undefined {
+    this.#cage ??= { rules: Cage.of(this.settings) };
+    return this.#cage.rules;
   }
 
   isOnScreen(page: PageDriver): boolean {
@@ -180,7 +180,7 @@ export class SessionHost implements Host {
     this.launchContext.abandoned = this.#opening.signal;
     await this.#closingBrowser;
     try {
-      const { driver, close } = await this.#source.open(this.settings, await this.cage(), this.launchContext);
+      const { driver, close } = await this.#source.open(this.settings, this.cage(), this.launchContext);
       const launched = this.#browser;
       const stopAdopting = driver.events.on("page", (event) => this.#adopt(driver, event));
       const stopWatching = driver.events.on("closed", () => {

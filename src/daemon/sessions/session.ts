@@ -39,7 +39,7 @@ export interface Host {
   readonly settings: Settings;
   readonly browserKind: BrowserKind;
   readonly mode: Mode;
-  cage(): Promise<Cage | undefined>;
+  cage(): Cage | undefined;
   /** Whether the person has that page before them. It matters only in their own browser. */
   isOnScreen(page: PageDriver): boolean;
   browser(): Promise<BrowserDriver>;
@@ -240,7 +240,7 @@ export class Session {
 
   /** A browser that Tiller launched is caged as a whole. */
   async #caged(page: PageDriver): Promise<PageDriver> {
-    const cage = this.host.browserKind === "own" ? undefined : await this.host.cage();
+    const cage = this.host.browserKind === "own" ? undefined : this.host.cage();
     if (cage) await page.intercept(cage.interceptor);
     return page;
   }
