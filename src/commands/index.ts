@@ -1,11 +1,20 @@
 // The commands that run in the daemon, by family. Adding one here is all that it takes to offer it in every client.
 
-import { access } from "./access/index.ts";
+import { clipboard } from "./access/clipboard.ts";
+import { cookiesAudit } from "./access/cookie-audit.ts";
+import { cookies } from "./access/cookies.ts";
+import { requests } from "./access/request.ts";
+import { state } from "./access/state.ts";
+import { storage } from "./access/storage.ts";
 import { batch } from "./batch.ts";
 import { layouts } from "./chrome/layouts.ts";
 import { arranging } from "./chrome/tabs.ts";
 import { windows } from "./chrome/windows.ts";
-import { content } from "./content/index.ts";
+import { download } from "./content/download.ts";
+import { assets, forms as formList, links } from "./content/inventories.ts";
+import { read } from "./content/read.ts";
+import { save } from "./content/save.ts";
+import { table } from "./content/table.ts";
 import { debug } from "./debug/index.ts";
 import { evaluate } from "./eval.ts";
 import { find } from "./find.ts";
@@ -18,19 +27,20 @@ import { close } from "./sessions.ts";
 import { snapshot } from "./snapshot.ts";
 import { tabs } from "./tabs.ts";
 import { wait } from "./wait.ts";
-import { watch } from "./watch/index.ts";
-import { workflow } from "./workflow/index.ts";
+import { recordStart, recordStatus, recordStop } from "./watch/record.ts";
+import { record, stop } from "./workflow/record.ts";
+import { replay } from "./workflow/replay.ts";
 
 export const daemonFamilies = {
   navigate: navigation,
   look: [snapshot, find, get, screenshot],
   act: [...pointer, ...forms, wait, evaluate, batch],
   tabs,
-  content,
+  content: [read, table, links, formList, assets, download, save],
   debug,
-  access,
+  access: [...cookies, cookiesAudit, ...storage, ...state, ...clipboard, ...requests],
   chrome: [...arranging, ...windows, ...layouts],
-  workflow,
-  watch,
+  workflow: [record, stop, replay],
+  watch: [recordStart, recordStop, recordStatus],
   sessions: [close],
 };

@@ -1,4 +1,0 @@
-import { artifactsClean, artifactsList } from "./artifacts.ts";
-import { search } from "./search.ts";
-
-export const contentLocal = [search, artifactsList, artifactsClean];

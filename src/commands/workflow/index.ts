@@ -1,4 +1,0 @@
-import { record, stop } from "./record.ts";
-import { replay } from "./replay.ts";
-
-export const workflow = [record, stop, replay];
