@@ -2,11 +2,12 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { chromeFolder } from "../base/chrome-profiles.ts";
+import { changeFile, jsonText } from "../base/locked-file.ts";
 import { type Environment, logFile, makePrivateFolder } from "../base/paths.ts";
 import { builtFile } from "../contract/catalogue/build.ts";
 import { shellWord } from "../contract/catalogue/spelling.ts";
@@ -57,7 +58,7 @@ export function registrationsFor(
   );
 }
 
-export function register(home: string, registrations: Registration[], id: string): void {
+export async function register(home: string, registrations: Registration[], id: string): Promise<void> {
   const path = launcherFile(home);
   makePrivateFolder(chromeFolder(home));
   writeFileAtomic.sync(path, launcherScript(home), { mode: 0o700 });
@@ -68,25 +69,31 @@ export function register(home: string, registrations: Registration[], id: string
     type: "stdio",
     allowed_origins: [`chrome-extension://${id}/`],
   };
-  remember(home, [...installed(home).filter((one) => !isAmong(registrations, one)), ...registrations]);
+  await changeFile(installedFile(home), () =>
+    listOf([...installed(home).filter((one) => !isAmong(registrations, one)), ...registrations]),
+  );
   for (const { manifest: file, key } of registrations) {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, `${JSON.stringify(manifest, null, 2)}\n`);
+    await changeFile(file, () => jsonText(manifest));
     if (key) execFileSync("reg", ["add", key, "/ve", "/t", "REG_SZ", "/d", file, "/f"], { stdio: "ignore" });
   }
 }
 
 /** Removes the given registrations, or all that were made, and returns those that it removed. */
-export function unregister(home: string, only?: Registration[]): Registration[] {
-  const all = installed(home);
-  const gone = all.filter((one) => !only || isAmong(only, one));
-  const kept = all.filter((one) => !gone.includes(one));
-  for (const key of new Set(gone.flatMap((one) => one.key ?? [])))
-    execFileSync("reg", ["delete", key, "/f"], { stdio: "ignore" });
-  for (const { manifest } of gone)
-    if (!kept.some((one) => one.manifest === manifest)) rmSync(manifest, { force: true });
-  if (kept.length > 0) remember(home, kept);
-  else for (const file of [installedFile(home), launcherFile(home)]) rmSync(file, { force: true });
+export async function unregister(home: string, only?: Registration[]): Promise<Registration[]> {
+  let gone: Registration[] = [];
+  if (!existsSync(chromeFolder(home))) return gone;
+  await changeFile(installedFile(home), () => {
+    const all = installed(home);
+    gone = all.filter((one) => !only || isAmong(only, one));
+    const kept = all.filter((one) => !gone.includes(one));
+    for (const key of new Set(gone.flatMap((one) => one.key ?? [])))
+      execFileSync("reg", ["delete", key, "/f"], { stdio: "ignore" });
+    for (const { manifest } of gone)
+      if (!kept.some((one) => one.manifest === manifest)) rmSync(manifest, { force: true });
+    if (kept.length > 0) return listOf(kept);
+    for (const file of [installedFile(home), launcherFile(home)]) rmSync(file, { force: true });
+    return undefined;
+  });
   return gone;
 }
 
@@ -95,9 +102,7 @@ const installed = (home: string): Registration[] => readJsonFile(installedFile(h
 const isAmong = (list: Registration[], { manifest, key }: Registration): boolean =>
   list.some((one) => one.manifest === manifest && one.key === key);
 
-function remember(home: string, registrations: Registration[]): void {
-  writeFileAtomic.sync(installedFile(home), `${JSON.stringify({ version: 1, registrations }, null, 2)}\n`);
-}
+const listOf = (registrations: Registration[]): string => jsonText({ version: 1, registrations });
 
 /** A browser that was started from the desktop has neither the shell's PATH nor its TILLER_HOME. */
 function launcherScript(home: string): string {

@@ -1,7 +1,9 @@
 // The record of each command, its caller and each decision, in two files of bounded size.
+
 import { appendFileSync, readFileSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../base/errors.ts";
+import { tryLock } from "../base/locked-file.ts";
 import { makePrivateFolder } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
 
@@ -61,7 +63,7 @@ export function flushAudit(): void {
     try {
       const stats = statSync(file, { throwIfNoEntry: false });
       if (!stats) makePrivateFolder(dirname(file));
-      else if (stats.size > MAX_FILE_BYTES) renameSync(file, older(file));
+      else if (stats.size > MAX_FILE_BYTES) rotate(file);
       appendFileSync(file, lines, { mode: 0o600 });
     } catch (error) {
       // The command has run, and a full disk must not turn it into a failure.
@@ -69,6 +71,12 @@ export function flushAudit(): void {
     }
   }
   unwritten.clear();
+}
+
+/** Every daemon writes this log. If two both moved it aside, the second would put a few lines over the older file. */
+function rotate(file: string): void {
+  using held = tryLock(file);
+  if (held && (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) renameSync(file, older(file));
 }
 
 /** Gives the entries, oldest first. */

@@ -1,10 +1,10 @@
 // What a person has allowed: each agent's grant, approvals given for always, and where each secret may be typed.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { TillerError } from "../base/errors.ts";
-import { makePrivateFolder } from "../base/paths.ts";
+import { changeFile, jsonText } from "../base/locked-file.ts";
 import { readJsonFile, readText } from "../settings/json-file.ts";
 import { ANY_HOST, covers, parseHost } from "./hosts.ts";
 
@@ -73,17 +73,13 @@ export function readGrants(home: string): Grants {
 
 /** `change` edits the latest state, which no other process can change meanwhile. */
 export async function changeGrants(home: string, change: (grants: Grants) => unknown): Promise<void> {
-  const file = grantsFile(makePrivateFolder(home));
-  const { default: lockfile } = await import("proper-lockfile");
-  const retries = { retries: 100, minTimeout: 10, maxTimeout: 200 };
-  const unlock = await lockfile.lock(file, { realpath: false, retries });
-  try {
+  const file = grantsFile(home);
+  const edit = async (): Promise<string> => {
     const grants = readJsonFile(file, Grants);
     await change(grants);
-    await writeFileAtomic(file, `${JSON.stringify(grants, null, 2)}\n`, { mode: 0o600 });
-  } finally {
-    await unlock();
-  }
+    return jsonText(grants);
+  };
+  await changeFile(file, edit, { isPrivate: true });
 }
 
 export function grantOf(grants: readonly Grant[], agent: string): Grant | undefined {

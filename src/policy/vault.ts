@@ -1,9 +1,10 @@
 // Named secrets. Values are in the system's keyring or a private file; names and origins are with the grants.
+
 import { join } from "node:path";
 import type { AsyncEntry } from "@napi-rs/keyring";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { TillerError, usageError } from "../base/errors.ts";
+import { changeFile } from "../base/locked-file.ts";
 import { shortHash } from "../base/paths.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { readJsonFile } from "../settings/json-file.ts";
@@ -40,7 +41,7 @@ export async function saveSecret(
   await changeGrants(home, async (grants) => {
     const earlier = grants.secrets.find(({ name }) => name === entry.name);
     if (useKeyring && (await putInKeyring(home, entry.name, value))) entry.store = "keyring";
-    else await changeFile(home, (values) => values.set(entry.name, value));
+    else await changeValues(home, (values) => values.set(entry.name, value));
     if (earlier && earlier.store !== entry.store) await erase(home, earlier);
     grants.secrets = [...grants.secrets.filter((one) => one !== earlier), entry];
   });
@@ -48,9 +49,8 @@ export async function saveSecret(
 }
 
 export async function removeSecret(home: string, name: string): Promise<void> {
-  const entry = findSecret(home, name);
   await changeGrants(home, async (grants) => {
-    await erase(home, entry);
+    await erase(home, findSecret(home, name));
     grants.secrets = grants.secrets.filter((one) => one.name !== name);
   });
 }
@@ -90,14 +90,17 @@ async function putInKeyring(home: string, name: string, value: string): Promise<
 }
 
 async function erase(home: string, { name, store }: SecretEntry): Promise<void> {
-  if (store === "file") await changeFile(home, (values) => values.delete(name));
+  if (store === "file") await changeValues(home, (values) => values.delete(name));
   else await inKeyring(home, name, (item) => item.deleteCredential());
 }
 
-async function changeFile(home: string, change: (values: Map<string, string>) => unknown): Promise<void> {
-  const values = fileValues(home);
-  change(values);
-  await writeFileAtomic(valuesFile(home), JSON.stringify({ version: 1, values: [...values] }), { mode: 0o600 });
+async function changeValues(home: string, change: (values: Map<string, string>) => unknown): Promise<void> {
+  const edit = (): string => {
+    const values = fileValues(home);
+    change(values);
+    return JSON.stringify({ version: 1, values: [...values] });
+  };
+  await changeFile(valuesFile(home), edit, { isPrivate: true });
 }
 
 async function inKeyring<Result>(home: string, name: string, use: (item: AsyncEntry) => Promise<Result>) {

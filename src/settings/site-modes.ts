@@ -1,6 +1,7 @@
 // The mode that `switch-mode --remember-site` chose for each host.
-import writeFileAtomic from "write-file-atomic";
+
 import * as z from "zod";
+import { changeFile, jsonText } from "../base/locked-file.ts";
 import { MODES, type Mode } from "../contract/socket/messages.ts";
 import { readJsonFile } from "./json-file.ts";
 import { siteModesFile } from "./sources.ts";
@@ -15,6 +16,6 @@ export function siteModes(home: string): Map<string, Mode> {
 }
 
 export async function rememberSite(home: string, host: string, mode: Mode): Promise<void> {
-  const sites = Object.fromEntries(siteModes(home).set(host, mode));
-  await writeFileAtomic(siteModesFile(home), `${JSON.stringify({ version: 1, sites }, null, 2)}\n`, { mode: 0o600 });
+  const edit = (): string => jsonText({ version: 1, sites: Object.fromEntries(siteModes(home).set(host, mode)) });
+  await changeFile(siteModesFile(home), edit, { isPrivate: true });
 }

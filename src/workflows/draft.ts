@@ -14,6 +14,8 @@ const DraftSchema = z.object({
   name: z.string(),
   /** The finished workflow goes to this path. */
   path: z.string(),
+  /** Whether it may take the place of a workflow that is there. */
+  replace: z.boolean().default(true),
   /** That of the daemon which is recording, if one still is. */
   pid: z.int().optional(),
   workflow: WorkflowSchema,

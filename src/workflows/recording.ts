@@ -17,7 +17,7 @@ import { addressPattern, MAX_STEPS, type Step } from "./format.ts";
 /** A page that is stuck or blocked is not waited for longer than this. */
 const PAGE_PATIENCE_MS = 3000;
 
-interface Setup extends Pick<Draft, "name" | "path"> {
+interface Setup extends Pick<Draft, "name" | "path" | "replace"> {
   home: string;
   session: string;
   tabs: TabSet;
@@ -136,7 +136,7 @@ export class Recording {
   }
 
   #draft(entries: Entry[]): Draft {
-    const { name, path, mask, tabs: tabSet } = this.#setup;
+    const { name, path, replace, mask, tabs: tabSet } = this.#setup;
     const tabs = [...new Set(entries.map(({ tab }) => tab))];
     const taken = entries.map((entry) => {
       const step: Step = { ...entry.step, tab: entry.tab === tabs[0] ? undefined : tabs.indexOf(entry.tab) + 1 };
@@ -149,7 +149,7 @@ export class Recording {
     });
     // A session that has lost its last tab may be forgotten at any time, and its recording with it.
     const isLive = !this.#isOver && tabSet.all.length > 0;
-    return { version: 1, name, path, pid: isLive ? process.pid : undefined, workflow };
+    return { version: 1, name, path, replace, pid: isLive ? process.pid : undefined, workflow };
   }
 
   /** Whether a step opened the tab that has just come, and not a person from the browser's own controls. */

@@ -1,9 +1,11 @@
 // A project's workflows, in its `.tiller/workflows`.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { writeOutput } from "../artifacts/artifacts.ts";
 import { TillerError } from "../base/errors.ts";
+import { changeFile, jsonText, lock } from "../base/locked-file.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Caller } from "../contract/socket/messages.ts";
 import { FileAccess } from "../policy/files.ts";
@@ -34,8 +36,19 @@ export function readLimited<Schema extends z.ZodObject>(path: string, schema: Sc
   return checkJson(path, content, schema, "file");
 }
 
-export const writeWorkflow = (path: string, workflow: Workflow): Promise<void> =>
-  writeOutput(path, `${JSON.stringify(workflow, null, 2)}\n`);
+function requireVacant(path: string, name: string): void {
+  if (!existsSync(path)) return;
+  const remedy = { goal: "Choose another name, or first", command: "workflow delete", input: { name } };
+  throw new TillerError({ code: "file", message: `There is already a workflow ${name}.`, remedy });
+}
+
+/** The name was free when it was chosen, and another caller may have taken it since. */
+export async function writeWorkflow(path: string, name: string, workflow: Workflow, replace: boolean): Promise<void> {
+  await changeFile(path, () => {
+    if (!replace) requireVacant(path, name);
+    return jsonText(workflow);
+  });
+}
 
 export class Store {
   readonly #folder: string;
@@ -67,9 +80,14 @@ export class Store {
   /** Throws if there is one of that name, unless it is to be replaced. */
   vacant(name: string, replace = false): Promise<string> {
     const path = this.#pathOf(name);
-    if (replace || !existsSync(path)) return this.#files.forWriting(path);
-    const remedy = { goal: "Choose another name, or first", command: "workflow delete", input: { name } };
-    throw new TillerError({ code: "file", message: `There is already a workflow ${name}.`, remedy });
+    if (!replace) requireVacant(path, name);
+    return this.#files.forWriting(path);
+  }
+
+  async rename(name: string, to: string): Promise<void> {
+    const path = await this.existing(name);
+    using _held = await lock(this.#pathOf(to));
+    await rename(path, await this.vacant(to));
   }
 
   async read(name: string): Promise<Workflow> {

@@ -1,12 +1,11 @@
 // A sign-in as a file, in the format of Playwright's storageState.
 
 import { statSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
-import { dirname, extname, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { extname, resolve } from "node:path";
 import * as z from "zod";
 import { newArtifact } from "../../artifacts/artifacts.ts";
 import { hasCode, TillerError, usageError } from "../../base/errors.ts";
+import { changeFile, jsonText } from "../../base/locked-file.ts";
 import { count, quote } from "../../base/text.ts";
 import { within } from "../../base/time.ts";
 import { ACCESS, type StorageItem } from "../../contract/page/modules/access.ts";
@@ -118,8 +117,7 @@ export const state = [
         },
       );
       const path = chosenPath ?? (await newArtifact(home, "state", "json"));
-      await mkdir(dirname(path), { recursive: true });
-      await writeFileAtomic(path, `${JSON.stringify({ cookies, origins }, null, 2)}\n`, { mode: 0o600 });
+      await changeFile(path, () => jsonText({ cookies, origins }), { isPrivate: true });
       return { path, cookies: cookies.length, origins: origins.map(({ origin }) => origin) };
     },
     render: (saved) => `saved ${tally(saved)} in ${saved.path}\nwhoever has that file is signed in: keep it out of git`,

@@ -1,9 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
 import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { asTillerError, usageError } from "../../base/errors.ts";
-import { makePrivateFolder } from "../../base/paths.ts";
+import { changeFile } from "../../base/locked-file.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { redactUrl } from "../../policy/redact.ts";
 import { describeIssues, parseJsonFile, readText, refuseRepeatedKeys } from "../../settings/json-file.ts";
@@ -79,14 +77,12 @@ function readings(text: string): unknown[] {
   return errors.length > 0 ? [text] : [value, text];
 }
 
-/** As an edit of the text, so that comments and layout stay. Undefined takes the setting out. */
-async function change(
-  context: LocalContext,
+/** Edits the file's text, so that comments and layout stay. An undefined value takes the setting out. */
+function editedSettings(
+  file: string,
   key: string,
   candidates: unknown[],
-): Promise<{ key: string; notes: string[] }> {
-  const { home, caller } = context;
-  const file = configFile(home);
+): { name: SettingName; wasSet: boolean; text: string } {
   refuseRepeatedKeys(file);
   // A misspelt key in the file can be taken out, though it is no setting.
   const before = parseJsonFile(file) as Record<string, unknown>;
@@ -110,18 +106,34 @@ async function change(
       goal: "See what it takes",
       command: "config schema",
     });
+  return { name, wasSet: before[name] !== undefined, text: good.edited };
+}
 
+async function change(
+  context: LocalContext,
+  key: string,
+  candidates: unknown[],
+): Promise<{ key: string; notes: string[] }> {
+  const file = configFile(context.home);
+  const { name, wasSet, text } = editedSettings(file, key, candidates);
   const loosens =
-    PROTECTIVE_SETTINGS.includes(name) &&
-    name !== "artifactFolder" &&
-    (before[name] !== undefined || !name.endsWith("Pattern"));
-  if (caller.dialect !== "cli" || loosens) {
-    const details = [`New value: ${JSON.stringify(safeValue(name, parse(good.edited, [], CONTENT)[name]))}`];
+    PROTECTIVE_SETTINGS.includes(name) && name !== "artifactFolder" && (wasSet || !name.endsWith("Pattern"));
+  const asks = context.caller.dialect !== "cli" || loosens;
+  if (asks) {
+    const details = [`New value: ${JSON.stringify(safeValue(name, parse(text, [], CONTENT)[name]))}`];
     await requirePerson(context, { question: `Change the setting ${key}?`, details }, `change ${key}`);
   }
-  makePrivateFolder(home);
-  await writeFileAtomic(existsSync(file) ? realpathSync(file) : file, good.edited, { mode: 0o600 });
-  return { key, notes: await notesOn(name, context) };
+  // The lock is not held while a person thinks, so the edit is made again on the latest text.
+  const isWritten = await changeFile(
+    file,
+    () => {
+      const latest = editedSettings(file, key, candidates);
+      return asks || latest.wasSet === wasSet ? latest.text : undefined;
+    },
+    { isPrivate: true },
+  );
+  // Another writer set it meanwhile, and replacing that may need a person.
+  return isWritten ? { key, notes: await notesOn(name, context) } : change(context, key, candidates);
 }
 
 async function notesOn(name: SettingName, context: LocalContext): Promise<string[]> {

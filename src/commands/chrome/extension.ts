@@ -39,7 +39,7 @@ export const extension = [
         });
       }
       const id = storeId ?? unpackedId();
-      register(home, registrations, id);
+      await register(home, registrations, id);
       return { browsers: registrations.map(({ browser }) => browser), id, path: storeId ? null : extensionFolder() };
     },
     render: ({ browsers, id, path }) =>
@@ -66,7 +66,7 @@ export const extension = [
     examples: ["extension uninstall"],
     async run({ userDataDir: given }, { home, env, caller }) {
       const only = given === undefined ? undefined : registrationsFor(home, env, resolve(caller.cwd, given));
-      return { browsers: unregister(home, only).map(({ browser }) => browser) };
+      return { browsers: (await unregister(home, only)).map(({ browser }) => browser) };
     },
     render: ({ browsers }) =>
       browsers.length > 0

@@ -1,17 +1,22 @@
 // Adds a server to an MCP client's JSON file as an edit of its text, so that comments, order and layout stay.
 
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, findNodeAtLocation, modify, type ParseError, parse, parseTree } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
 import { TillerError } from "../../base/errors.ts";
+import { changeFile } from "../../base/locked-file.ts";
 import { causeOf, lineAt } from "../../settings/json-file.ts";
 
 const BOM = "\ufeff";
 
 /** Returns whether the file changed. Other keys of an earlier entry, such as `env`, are kept. */
 export async function mergeServer(path: string, name: string, server: object): Promise<boolean> {
+  const edit = (): string | undefined => withServer(path, name, server);
+  // A file that needs no change may be in a folder that cannot be written.
+  return edit() !== undefined && changeFile(path, edit);
+}
+
+function withServer(path: string, name: string, server: object): string | undefined {
   const refuse = (problem: string): TillerError =>
     new TillerError({
       code: "bad-config",
@@ -52,8 +57,5 @@ export async function mergeServer(path: string, name: string, server: object): P
     const getInsertionIndex = (keys: string[]): number => keys.indexOf("command") + 1;
     text = applyEdits(text, modify(text, [...location, key], value, { formattingOptions, getInsertionIndex }));
   }
-  if (text === before) return false;
-  mkdirSync(dirname(path), { recursive: true });
-  await writeFileAtomic(path, bom + text);
-  return true;
+  return text === before ? undefined : bom + text;
 }

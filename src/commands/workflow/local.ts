@@ -1,6 +1,6 @@
 // These need no browser, and so a client can ask for the status as often as it likes.
 import { existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
@@ -112,8 +112,7 @@ export const workflowLocal = [
     positionals: ["name", "to"],
     examples: ["workflow rename sign-in login"],
     async run({ name, to }, context) {
-      const store = new Store(context);
-      await rename(await store.existing(name), await store.vacant(to));
+      await new Store(context).rename(name, to);
       return { name, to };
     },
     render: ({ name, to }) => `renamed ${name} to ${to}`,
@@ -167,7 +166,7 @@ export const workflowLocal = [
       const flow = readLimited(await filesOf(context).forReading(given), FlowSchema);
       const { workflow, warnings } = importFlow(name, flow);
       const path = await new Store(context).vacant(name, replace);
-      await writeWorkflow(path, workflow);
+      await writeWorkflow(path, name, workflow, Boolean(replace));
       const saved = summarize(context.home, name, path, workflow);
       return { ...saved, warnings: [...warnings, ...saved.warnings] };
     },

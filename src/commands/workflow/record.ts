@@ -28,7 +28,7 @@ export const record = sessionCommand({
       throw usageError(`The recording ${draft?.name ?? name} ${how}.`, { goal: "Save it", command: "workflow stop" });
     }
     starting.add(session);
-    state.recording = await Recording.start({ name, path, home, session, tabs, access, mask }).finally(() =>
+    state.recording = await Recording.start({ name, path, replace: Boolean(replace), home, session, tabs, access, mask }).finally(() =>
       starting.delete(session),
     );
     return { name, path };
@@ -50,12 +50,12 @@ export const stop = sessionCommand({
       const remedy = { goal: "Start one", command: "workflow record", input: { name: "NAME" } };
       throw new TillerError({ code: "not-found", message: "Nothing is being recorded in this session.", remedy });
     }
-    const { name, path, workflow } = draft;
+    const { name, path, replace, workflow } = draft;
     const saved = !discard && workflow.steps.length > 0;
     if (saved) {
-      // If the project's folder cannot be written, stopping can be tried again.
+      // If the project's folder cannot be written or the name has been taken, stopping can be tried again.
       writeDraft(home, session, draft);
-      await writeWorkflow(path, workflow);
+      await writeWorkflow(path, name, workflow, replace);
     }
     removeDraft(home, session);
     const summary = summarize(home, name, path, workflow);

@@ -1,9 +1,11 @@
 // Saved pictures. Each is a PNG, and a JSON record of how it was taken.
+
 import { readdir, readFile } from "node:fs/promises";
 import type { PNG } from "pngjs";
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
 import { systemCode, TillerError } from "../../base/errors.ts";
+import { changeFile, jsonText } from "../../base/locked-file.ts";
 import { decode } from "./shot.ts";
 
 const SUFFIX = ".baseline";
@@ -25,8 +27,8 @@ export type Resolve = (file: string) => Promise<string>;
 
 export async function saveBaseline(resolve: Resolve, name: string, baseline: Baseline, png: Buffer): Promise<string> {
   const path = await resolve(`${name}${SUFFIX}.png`);
-  await writeOutput(path, png);
-  await writeOutput(await resolve(`${name}${SUFFIX}.json`), `${JSON.stringify(baseline, null, 2)}\n`);
+  // The record's lock covers the picture too, so that the two always come from one save.
+  await changeFile(await resolve(`${name}${SUFFIX}.json`), () => writeOutput(path, png).then(() => jsonText(baseline)));
   return path;
 }
 
