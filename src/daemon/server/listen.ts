@@ -1,8 +1,10 @@
 // The socket is the lock: of several daemons that start at once, only one can bind it.
+
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
 import { systemCode } from "../../base/errors.ts";
+import { lock } from "../../base/locked-file.ts";
 import { Link } from "../../contract/socket/link.ts";
 
 /** Gives false if another daemon is already there. */
@@ -10,19 +12,10 @@ export async function claimSocket(server: Server, path: string): Promise<boolean
   if (await tryToListen(server, path)) return true;
   if (await isAnswering(path)) return false;
   // A daemon was killed and left its socket. Two that both removed it could remove each other's new one.
-  const { lock } = await import("proper-lockfile").then((module) => module.default);
-  const unlock = await lock(path, {
-    realpath: false,
-    stale: 2000,
-    retries: { retries: 200, minTimeout: 25, maxTimeout: 25 },
-  });
-  try {
-    if (await isAnswering(path)) return false;
-    rmSync(path, { force: true });
-    return await tryToListen(server, path);
-  } finally {
-    await unlock();
-  }
+  using _held = await lock(path);
+  if (await isAnswering(path)) return false;
+  rmSync(path, { force: true });
+  return await tryToListen(server, path);
 }
 
 async function tryToListen(server: Server, path: string): Promise<boolean> {
