@@ -1,11 +1,15 @@
+/** Call it, or declare it with `using`, to stop listening. */
+export type Subscription = (() => void) & Disposable;
+
 /** A typed event source whose subscriptions undo themselves. */
 export class Emitter<Events extends object> {
   readonly #listeners = new Map<keyof Events, Set<(payload: never) => void>>();
 
-  on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void {
+  on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): Subscription {
     const listeners = this.#listeners.get(name) ?? new Set();
     this.#listeners.set(name, listeners.add(listener));
-    return () => listeners.delete(listener);
+    const stop = (): void => void listeners.delete(listener);
+    return Object.assign(stop, { [Symbol.dispose]: stop });
   }
 
   /** Resolves with the next such event. */

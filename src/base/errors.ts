@@ -94,6 +94,7 @@ const FILE_PROBLEMS: Record<string, [problem: string, goal: string]> = {
 /** Turns anything thrown into one sentence; a stack trace never reaches the caller. */
 export function asTillerError(error: unknown): TillerError {
   if (error instanceof TillerError) return error;
+  if (error instanceof Error && error.cause instanceof TillerError) return error.cause;
   const fileProblem = FILE_PROBLEMS[systemCode(error) ?? ""];
   if (fileProblem) {
     const [problem, goal] = fileProblem;

@@ -193,8 +193,29 @@ export function supported<Capability>(capability: Capability | undefined, what: 
   });
 }
 
+/** Callers that can go on with the next document catch this. Any other lets it pass, and its cause is the answer. */
 export class DocumentGone extends Error {
+  constructor(
+    cause = new TillerError({
+      code: "stale",
+      message: "The page was replaced during the command.",
+      remedy: { goal: "See what is there now", command: "snapshot" },
+    }),
+  ) {
+    super(cause.message, { cause });
+  }
+}
+
+/** No document will follow, because the tab, its context or the whole browser has closed. */
+export class BrowserGone extends DocumentGone {
   constructor() {
-    super("The page went away during the call.");
+    const message = "The tab or its browser was closed during the command.";
+    super(
+      new TillerError({
+        code: "tab-closed",
+        message,
+        remedy: { goal: "Open the page again", command: "open", input: { url: "URL" } },
+      }),
+    );
   }
 }

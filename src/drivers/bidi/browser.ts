@@ -2,7 +2,8 @@ import type * as Bidi from "webdriver-bidi-protocol";
 import { Emitter } from "../../base/emitter.ts";
 import type { Transport } from "../cdp/transport.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, Interceptor, PageDriver } from "../driver.ts";
-import { BidiConnection, BidiError, type BidiEvents, CLOSED, ignoreBidiError } from "./connection.ts";
+import { BrowserGone } from "../driver.ts";
+import { BidiConnection, type BidiEvents, ignoreBidiError } from "./connection.ts";
 import { Interception } from "./interception.ts";
 import { keepBodies } from "./network.ts";
 import { BidiPage } from "./page.ts";
@@ -107,7 +108,7 @@ export class BidiBrowser implements BrowserDriver {
       const id = await this.#windows.openTab(userContext);
       this.#unclaimed.delete(id);
       const page = this.#pages.get(id);
-      if (!page) throw new BidiError(CLOSED);
+      if (!page) throw new BrowserGone();
       return page;
     } finally {
       if (--this.#creating === 0) {

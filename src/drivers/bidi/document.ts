@@ -4,7 +4,7 @@ import type { Aftermath, NodeId, PageActivity, PageApi, PageModule, PageNodeApi 
 import { STAND_INS, type StandIns } from "../../contract/page/stand-ins.ts";
 import { type DocumentDriver, DocumentGone, type PageMethod, type PageResult, type Remote } from "../driver.ts";
 import { pageScript, remote, unlessRefused } from "../page-script.ts";
-import { type BidiConnection, BidiError, CLOSED } from "./connection.ts";
+import { type BidiConnection, HandleGone } from "./connection.ts";
 import { evaluate, ROOT } from "./evaluate.ts";
 
 type Value = Bidi.Script.RemoteValue;
@@ -15,8 +15,6 @@ const NETWORK_LAG_MS = 20;
 const INVOKE_WITH_JSON =
   "async function (json) { return JSON.stringify({ value: await this(...JSON.parse(json).map((one) => one.value)) }); }";
 const INVOKE = "function (...args) { return this(...args); }";
-const GONE_CODES = new Set([CLOSED, "no such frame", "no such handle", "no such node"]);
-const GONE = /destroyed|discarded|AbortError|no longer|does not exist|is null/i;
 
 const text = (value: string): Bidi.Script.LocalValue => ({ type: "string", value });
 
@@ -121,7 +119,11 @@ export class BidiDocument implements DocumentDriver {
   async setFiles(input: NodeId, files: string[]): Promise<void> {
     const node = await this.#invoke("node", [{ type: "number", value: input }]);
     if (node.type !== "node" || !node.sharedId) throw new DocumentGone();
-    await setFiles(this.#connection, this.frameId, { sharedId: node.sharedId }, files);
+    await this.#connection.send("input.setFiles", {
+      context: this.frameId,
+      element: { sharedId: node.sharedId },
+      files,
+    });
   }
 
   #installed(name: string): Promise<unknown> {
@@ -155,23 +157,14 @@ export class BidiDocument implements DocumentDriver {
     return new Promise((resolve, reject) => {
       this.#pending.add(reject);
       const fail = (error: unknown): void => {
-        if (error instanceof BidiError && error.code === "no such handle") this.markGone();
-        reject(asGone(error));
+        if (error instanceof HandleGone) this.markGone();
+        reject(error);
       };
       send()
         .then(resolve, fail)
         .finally(() => this.#pending.delete(reject));
     });
   }
-}
-
-export async function setFiles(
-  connection: BidiConnection,
-  context: string,
-  { sharedId }: Bidi.Script.SharedReference,
-  files: string[],
-): Promise<void> {
-  await orGone(connection.send("input.setFiles", { context, element: { sharedId }, files }));
 }
 
 async function install(
@@ -181,16 +174,8 @@ async function install(
 ): Promise<Bidi.Script.RemoteObjectReference> {
   const target = { context, sandbox: SANDBOX };
   const sent = connection.send("script.evaluate", { expression, target, awaitPromise: false, resultOwnership: ROOT });
-  return { handle: (checked(await orGone(sent)) as Bidi.Script.FunctionRemoteValue).handle ?? "" };
+  return { handle: (checked(await sent) as Bidi.Script.FunctionRemoteValue).handle ?? "" };
 }
-
-function asGone(error: unknown): unknown {
-  const isGone = error instanceof BidiError && (GONE_CODES.has(error.code) || GONE.test(error.message));
-  return isGone ? new DocumentGone() : error;
-}
-
-export const orGone = <Result>(sent: Promise<Result>): Promise<Result> =>
-  sent.catch((error: unknown) => Promise.reject(asGone(error)));
 
 function checked(outcome: Bidi.Script.EvaluateResult): Value {
   if (outcome.type === "exception") throw new Error(`The in-page script failed: ${outcome.exceptionDetails.text}`);

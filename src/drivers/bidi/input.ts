@@ -4,7 +4,7 @@ import { TillerError } from "../../base/errors.ts";
 import type { Point } from "../../contract/page/api.ts";
 import type { KeyInput, Modifier, MouseButton, MouseInput } from "../driver.ts";
 import type { BidiConnection } from "./connection.ts";
-import { type BidiDocument, orGone } from "./document.ts";
+import type { BidiDocument } from "./document.ts";
 import type { Frames } from "./frames.ts";
 
 const NUDGES = 1000;
@@ -95,7 +95,7 @@ export class BidiInput {
   }
 
   async #perform({ frameId }: BidiDocument, actions: Bidi.Input.SourceActions[]): Promise<void> {
-    await orGone(this.#connection.send("input.performActions", { context: frameId, actions }));
+    await this.#connection.send("input.performActions", { context: frameId, actions });
   }
 
   async #surfaceAt(point: Point): Promise<Surface> {

@@ -7,7 +7,7 @@ import type { Exporter } from "../exporter.ts";
 import type { SiteData } from "../site-data.ts";
 import { type BidiConnection, BidiError, type BidiEvents, ignoreBidiError } from "./connection.ts";
 import { watchConsole } from "./console.ts";
-import { SANDBOX, setFiles } from "./document.ts";
+import { SANDBOX } from "./document.ts";
 import { Downloads } from "./downloads.ts";
 import { bidiExporter } from "./exporter.ts";
 import { Frames } from "./frames.ts";
@@ -84,7 +84,11 @@ export class BidiPage implements PageDriver {
     });
     incoming.on("input.fileDialogOpened", ({ context, element, multiple }) => {
       if (!element) return;
-      events.emit("fileChooser", { multiple, setFiles: (files) => setFiles(connection, context, element, files) });
+      const input = { context, element: { sharedId: element.sharedId } };
+      events.emit("fileChooser", {
+        multiple,
+        setFiles: async (files) => void (await connection.send("input.setFiles", { ...input, files })),
+      });
     });
     for (const one of opener?.interceptors ?? []) if (one.inherited) void this.intercept(one).catch(ignoreBidiError);
   }

@@ -2,7 +2,7 @@ import type * as Bidi from "webdriver-bidi-protocol";
 import { isLoopback } from "../../base/loopback.ts";
 import { supported } from "../driver.ts";
 import { type Cookie, goesTo, type SiteData } from "../site-data.ts";
-import { BidiError, CLOSED } from "./connection.ts";
+import { BidiError } from "./connection.ts";
 import { bytesOf } from "./network.ts";
 import type { PageParts } from "./parts.ts";
 
@@ -28,7 +28,7 @@ export function bidiSiteData({ connection, id, userContext }: PageParts): SiteDa
         await connection.send("storage.setCookie", { cookie, partition });
         return true;
       } catch (error) {
-        if (error instanceof BidiError && error.code !== CLOSED) return false;
+        if (error instanceof BidiError) return false;
         throw error;
       }
     },

@@ -15,7 +15,7 @@ import {
   supported,
 } from "../driver.ts";
 import type { FileCarrier } from "../file-carrier.ts";
-import { CdpConnection, CdpError, CdpSession, ignoreCdpError, SessionClosed } from "./connection.ts";
+import { CdpConnection, CdpError, CdpSession, ignoreCdpError } from "./connection.ts";
 import { watchDownloads } from "./downloads.ts";
 import { CdpPage } from "./page.ts";
 import type { Transport } from "./transport.ts";
@@ -76,7 +76,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
   async newPage(): Promise<PageDriver> {
     const creating = this.#root.send("Target.createTarget", { url: "about:blank", background: true });
     const { targetId } = await creating.catch((error) => {
-      if (!(error instanceof CdpError) || error instanceof SessionClosed) throw error;
+      if (!(error instanceof CdpError)) throw error;
       const message = `This browser opens no new tabs (${error.message}).`;
       throw new TillerError({
         code: "unsupported",

@@ -1,7 +1,8 @@
 import type { Protocol } from "devtools-protocol";
 import { Emitter } from "../../base/emitter.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, Interceptor, PageDriver } from "../driver.ts";
-import { CdpConnection, type CdpSession, ignoreCdpError, SessionClosed } from "./connection.ts";
+import { BrowserGone } from "../driver.ts";
+import { CdpConnection, type CdpSession, ignoreCdpError } from "./connection.ts";
 import { watchDownloads } from "./downloads.ts";
 import { Interception } from "./interception.ts";
 import { CdpPage } from "./page.ts";
@@ -68,7 +69,7 @@ export class CdpBrowser implements BrowserDriver {
       });
       this.#unclaimed.delete(targetId);
       const page = this.#pages.get(targetId);
-      if (!page) throw new SessionClosed();
+      if (!page) throw new BrowserGone();
       await page.ready;
       return page;
     } finally {

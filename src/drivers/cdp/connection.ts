@@ -1,5 +1,6 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { Emitter } from "../../base/emitter.ts";
+import { BrowserGone, DocumentGone } from "../driver.ts";
 import { KeepRendering } from "./keep-rendering.ts";
 import type { Transport } from "./transport.ts";
 
@@ -16,31 +17,34 @@ interface Incoming {
   error?: { message: string; refusal?: Error };
 }
 
+/** A refusal by the browser, from a target that is still there. */
 export class CdpError extends Error {}
 
-export class SessionClosed extends CdpError {
-  constructor() {
-    super("The browser closed the connection to this target.");
-  }
-}
+// The protocol has no error codes worth the name, so these are the browser's words for what has gone.
+const TARGET_GONE = /find browser context|Failed to open a new tab|(No target|Session) with given id/i;
+const DOCUMENT_GONE =
+  /\bcontext\b|ContextId|navigated|closed|crashed|Not attached|Detached while|No frame|not find object|was collected|node with given id/i;
 
 /** For a command whose target may have gone, which its other events already report. */
 export function ignoreCdpError(error: unknown): undefined {
-  if (!(error instanceof CdpError)) throw error;
+  if (!(error instanceof CdpError || error instanceof DocumentGone)) throw error;
 }
 
 export class CdpSession extends Emitter<Events> {
   readonly #connection: CdpConnection;
   readonly #id: string | undefined;
-  readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
+  readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void; document: number }>();
   readonly #children = new Map<string, CdpSession>();
   #closed = false;
+  /** Counts the documents that this target has held. */
+  #document = 0;
   readonly #rendering = new KeepRendering((method, params) => this.#post(method, params));
 
   constructor(connection: CdpConnection, id?: string) {
     super();
     this.#connection = connection;
     this.#id = id;
+    this.on("Runtime.executionContextsCleared", () => this.#document++);
     this.on("Target.detachedFromTarget", ({ sessionId }) => {
       this.#children.get(sessionId)?.close();
       this.#children.delete(sessionId);
@@ -64,10 +68,21 @@ export class CdpSession extends Emitter<Events> {
   }
 
   #post(method: string, params: unknown): Promise<never> {
-    if (this.#closed) return Promise.reject(new SessionClosed());
+    if (this.#closed) return Promise.reject(this.#gone());
     return new Promise((resolve, reject) => {
-      this.#waiting.set(this.#connection.post({ method, params, sessionId: this.#id }), { resolve, reject });
+      const id = this.#connection.post({ method, params, sessionId: this.#id });
+      this.#waiting.set(id, { resolve, reject, document: this.#document });
     });
+  }
+
+  #gone(): DocumentGone {
+    return this.#id === undefined ? new BrowserGone() : new DocumentGone();
+  }
+
+  /** Whatever fails across a change of document, such as a screenshot, is taken to have failed because of it. */
+  #classify(message: string, sentTo: number): Error {
+    const isDocumentGone = this.#id !== undefined && (sentTo !== this.#document || DOCUMENT_GONE.test(message));
+    return isDocumentGone || TARGET_GONE.test(message) ? this.#gone() : new CdpError(message);
   }
 
   /** The session of a target that attached through this one. It closes when this one does. */
@@ -83,7 +98,7 @@ export class CdpSession extends Emitter<Events> {
     if (id === undefined) return;
     const waiting = this.#waiting.get(id);
     this.#waiting.delete(id);
-    if (error) waiting?.reject(error.refusal ?? new CdpError(error.message));
+    if (error) waiting?.reject(error.refusal ?? this.#classify(error.message, waiting.document));
     else waiting?.resolve(result as never);
   }
 
@@ -93,7 +108,7 @@ export class CdpSession extends Emitter<Events> {
     this.#connection.sessions.delete(this.#id);
     this.emit("detached", undefined);
     for (const child of this.#children.values()) child.close();
-    for (const { reject } of this.#waiting.values()) reject(new SessionClosed());
+    for (const { reject } of this.#waiting.values()) reject(this.#gone());
     this.#waiting.clear();
   }
 }

@@ -10,28 +10,37 @@ const ADOPTED_PER_CALL = 2000;
 
 export interface Discoverer {
   readonly contextId: number;
+  /** The backend ids of the nodes that the in-page script has been given. */
+  readonly adopted: Set<number>;
+  /** Gives the document's handle in the page's own world. */
+  pageRoot(): Promise<string>;
   invoke(
-    method: "elementCount" | "census" | "adopt" | "root",
+    method: "elementCount" | "census" | "adopt",
     args: Protocol.Runtime.CallArgument[],
     returnByValue: boolean,
   ): Promise<Protocol.Runtime.RemoteObject>;
 }
 
-interface Known {
-  rootId: string;
-  adopted: Set<number>;
+/** Listing listeners through an isolated world's handle corrupts it, and can crash the page. */
+export async function inPageWorld(session: CdpSession, objectId: string | undefined): Promise<string> {
+  const { node } = await session.send("DOM.describeNode", { objectId, depth: 0 });
+  return (await session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId ?? "";
 }
+
+/** The handles of one frame and world differ only in their last part. */
+const realmOf = (objectId = ""): string => objectId.replace(/[^.]*$/, "");
 
 export class Discovery {
   #adoptions = 0;
   readonly #session: CdpSession;
   readonly #documents: () => Promise<Discoverer[]>;
-  readonly #known = new WeakMap<Discoverer, Promise<Known>>();
+  readonly #hasFrames: () => boolean;
   #running: Promise<void> | undefined;
   /** How many nodes were out of the script's reach even after the last search for closed roots. */
   #unreachable = 0;
 
-  constructor(session: CdpSession, documents: () => Promise<Discoverer[]>) {
+  constructor(session: CdpSession, documents: () => Promise<Discoverer[]>, hasFrames: () => boolean) {
+    this.#hasFrames = hasFrames;
     this.#session = session;
     this.#documents = documents;
   }
@@ -46,21 +55,29 @@ export class Discovery {
 
   /** Covers one element and all that is in it. */
   async runIn(document: Discoverer, element: string): Promise<void> {
-    const objectId = await this.#inPageWorld(element);
+    const objectId = await inPageWorld(this.#session, element);
     await Promise.all([this.#findListeners(document, objectId), this.#findClosedRoots(document, objectId)]);
     this.#session.send("Runtime.releaseObject", { objectId }).catch(ignoreCdpError);
   }
 
   async #discover(): Promise<void> {
     const documents = await this.#documents();
+    // A frame that is replaced meanwhile must not hold up the others.
+    const inEach = (find: (document: Discoverer, root: string) => Promise<void>): Promise<unknown> =>
+      Promise.all(
+        documents.map((one) =>
+          one
+            .pageRoot()
+            .then((root) => find(one, root))
+            .catch(ignoreCdpError),
+        ),
+      );
     const [unreachable] = await Promise.all([
       this.#countUnreachable(documents),
-      ...documents.map(async (document) => this.#findListeners(document, (await this.#stateOf(document)).rootId)),
+      inEach((document, root) => this.#findListeners(document, root)),
     ]);
     if (unreachable === 0 || unreachable === this.#unreachable) return;
-    await Promise.all(
-      documents.map(async (document) => this.#findClosedRoots(document, (await this.#stateOf(document)).rootId)),
-    );
+    await inEach((document, root) => this.#findClosedRoots(document, root));
     this.#unreachable = await this.#countUnreachable(documents);
   }
 
@@ -70,8 +87,8 @@ export class Discovery {
    */
   async #countUnreachable(documents: Discoverer[]): Promise<number> {
     const sum = async (...call: Parameters<Discoverer["invoke"]>): Promise<number> => {
-      const counts = await Promise.all(documents.map((document) => document.invoke(...call)));
-      return counts.reduce((total, { value }) => total + Number(value), 0);
+      const counts = await Promise.all(documents.map((document) => document.invoke(...call).catch(ignoreCdpError)));
+      return counts.reduce((total, counted) => total + Number(counted?.value ?? 0), 0);
     };
     // An empty search counts texts too, and so finds a root with nothing else in it, at four times the cost.
     const query = (await sum("elementCount", [], true)) < MAX_ELEMENTS_FOR_TEXT_COUNT ? "" : "<";
@@ -86,37 +103,14 @@ export class Discovery {
     return resultCount === inPlainSight ? 0 : resultCount - (await census(true));
   }
 
-  /** Can be done while the document loads. */
-  async prepare(document: Discoverer): Promise<void> {
-    await this.#stateOf(document);
-  }
-
-  #stateOf(document: Discoverer): Promise<Known> {
-    const learn = async (): Promise<Known> => {
-      const { objectId } = await document.invoke("root", [], false);
-      return { rootId: await this.#inPageWorld(objectId), adopted: new Set() };
-    };
-    const state = this.#known.get(document) ?? learn();
-    this.#known.set(document, state);
-    return state;
-  }
-
-  /** Listing listeners through an isolated world's handle corrupts it, and can crash the page. */
-  async #inPageWorld(objectId: string | undefined): Promise<string> {
-    const { node } = await this.#session.send("DOM.describeNode", { objectId, depth: 0 });
-    return (await this.#session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId ?? "";
-  }
-
   async #findListeners(document: Discoverer, objectId: string): Promise<void> {
     const { listeners } = await this.#session.send("DOMDebugger.getEventListeners", {
       objectId,
       depth: -1,
       pierce: true,
     });
-    await this.#adopt(
-      document,
-      listeners.flatMap(({ type, backendNodeId }) => (PRESS_EVENTS.has(type) && backendNodeId) || []),
-    );
+    const ids = listeners.flatMap(({ type, backendNodeId }) => (PRESS_EVENTS.has(type) && backendNodeId) || []);
+    await this.#adopt(document, ids, this.#hasFrames() ? realmOf(objectId) : undefined);
   }
 
   async #findClosedRoots(document: Discoverer, objectId: string): Promise<void> {
@@ -142,24 +136,28 @@ export class Discovery {
     await this.#adopt(document, roots);
   }
 
-  async #adopt(document: Discoverer, backendNodeIds: number[]): Promise<void> {
-    const state = await this.#stateOf(document);
-    const fresh = [...new Set(backendNodeIds)].filter((id) => !state.adopted.has(id));
+  /**
+   * A list of listeners also covers the frames inside. A node keeps the prototypes of the frame that first resolves it,
+   * and with another's it fails every `instanceof` in its own. So with a `realm`, only the nodes of that are resolved.
+   */
+  async #adopt(document: Discoverer, backendNodeIds: number[], realm?: string): Promise<void> {
+    const fresh = [...new Set(backendNodeIds).difference(document.adopted)];
     if (fresh.length === 0) return;
-    for (const id of fresh) state.adopted.add(id);
+    for (const id of fresh) document.adopted.add(id);
     const objectGroup = `adopted-${++this.#adoptions}`;
+    const resolve = async (backendNodeId: number, executionContextId?: number): Promise<string | undefined> => {
+      const resolving = this.#session.send("DOM.resolveNode", { backendNodeId, executionContextId, objectGroup });
+      return (await resolving.catch(ignoreCdpError))?.object.objectId;
+    };
+    const resolveIfOwn = async (id: number): Promise<string | undefined> =>
+      realm === undefined || realmOf(await resolve(id)) === realm ? resolve(id, document.contextId) : undefined;
     for (let start = 0; start < fresh.length; start += ADOPTED_PER_CALL) {
-      const resolved = await Promise.all(
-        fresh
-          .slice(start, start + ADOPTED_PER_CALL)
-          .map((backendNodeId) =>
-            this.#session
-              .send("DOM.resolveNode", { backendNodeId, executionContextId: document.contextId, objectGroup })
-              .catch(ignoreCdpError),
-          ),
+      const resolved = await Promise.all(fresh.slice(start, start + ADOPTED_PER_CALL).map(resolveIfOwn));
+      await document.invoke(
+        "adopt",
+        resolved.flatMap((objectId) => (objectId ? { objectId } : [])),
+        true,
       );
-      const nodes = resolved.flatMap((result) => (result?.object.objectId ? { objectId: result.object.objectId } : []));
-      await document.invoke("adopt", nodes, true);
     }
     this.#session.send("Runtime.releaseObjectGroup", { objectGroup }).catch(ignoreCdpError);
   }

@@ -2,26 +2,28 @@ import type { Protocol } from "devtools-protocol";
 import type { NodeId, PageApi, PageModule, PageNodeApi } from "../../contract/page/api.ts";
 import { type DocumentDriver, DocumentGone, type PageMethod, type PageResult, type Remote } from "../driver.ts";
 import { pageScript, remote, unlessRefused } from "../page-script.ts";
-import { CdpError, type CdpSession, ignoreCdpError, SessionClosed } from "./connection.ts";
+import { type CdpSession, ignoreCdpError } from "./connection.ts";
+import { inPageWorld } from "./discovery.ts";
 import { describeException, evaluate } from "./evaluate.ts";
 import type { FrameHost } from "./frames.ts";
 
-const WORLD = "tiller";
+export const WORLD = "tiller";
 const INVOKE = "function (...args) { return this(...args); }";
-const GONE = /context|navigated|closed|No frame|not find object|was collected|crashed|Not attached/i;
 
 export class CdpDocument implements DocumentDriver {
   readonly contextId: number;
   readonly frameId: string;
+  readonly adopted = new Set<number>();
   readonly #host: FrameHost;
   /** Unlike a context id, an object id cannot name something else after a change of process. */
   readonly #script: string | undefined;
   readonly #frameIds = new Map<NodeId, string>();
   readonly #modules = new Map<string, Promise<void>>();
+  #pageRoot: Promise<string> | undefined;
   #gone = false;
 
   static async load(host: FrameHost, frameId: string): Promise<CdpDocument> {
-    const world = await orGone(host.session.send("Page.createIsolatedWorld", { frameId, worldName: WORLD }));
+    const world = await host.session.send("Page.createIsolatedWorld", { frameId, worldName: WORLD });
     const script = await runIn(host, world.executionContextId, pageScript());
     return new CdpDocument(host, frameId, world.executionContextId, script.objectId);
   }
@@ -72,18 +74,18 @@ export class CdpDocument implements DocumentDriver {
     functionDeclaration = INVOKE,
   ): Promise<Protocol.Runtime.RemoteObject> {
     if (this.#gone) throw new DocumentGone();
-    const called = this.#host.session.send("Runtime.callFunctionOn", {
+    const outcome = await this.#host.session.send("Runtime.callFunctionOn", {
       objectId: this.#script,
       functionDeclaration,
       arguments: [{ value: method }, ...args],
       awaitPromise: true,
       returnByValue,
     });
-    return checked(await orGone(called));
+    return checked(outcome);
   }
 
   evaluate(source: string): Promise<{ value: unknown } | { thrown: string }> {
-    return orGone(evaluate(this.#host.session, source));
+    return evaluate(this.#host.session, source);
   }
 
   async contentOf(frame: NodeId): Promise<DocumentDriver | undefined> {
@@ -102,11 +104,16 @@ export class CdpDocument implements DocumentDriver {
     }
   }
 
+  pageRoot(): Promise<string> {
+    this.#pageRoot ??= this.invoke("root", [], false).then(({ objectId }) => inPageWorld(this.#host.session, objectId));
+    return this.#pageRoot;
+  }
+
   async discover(parts?: NodeId[]): Promise<void> {
     const { discovery } = this.#host;
-    if (!parts) return orGone(discovery.run());
-    const searches = parts.map((id) => this.withNode(id, (objectId) => discovery.runIn(this, objectId)));
-    await Promise.allSettled(searches);
+    if (parts)
+      await Promise.allSettled(parts.map((id) => this.withNode(id, (objectId) => discovery.runIn(this, objectId))));
+    else await discovery.run();
     if (this.#gone) throw new DocumentGone();
   }
 
@@ -119,7 +126,7 @@ export class CdpDocument implements DocumentDriver {
     const { objectId, subtype } = await this.invoke("node", [{ value: id }], false);
     if (!objectId || subtype !== "node") throw new DocumentGone();
     try {
-      return await orGone(use(objectId, this.#host.session));
+      return await use(objectId, this.#host.session);
     } finally {
       this.#host.session.send("Runtime.releaseObject", { objectId }).catch(ignoreCdpError);
     }
@@ -129,17 +136,7 @@ export class CdpDocument implements DocumentDriver {
 async function runIn(host: FrameHost, contextId: number, expression: string): Promise<Protocol.Runtime.RemoteObject> {
   const uniqueContextId = host.uniqueContextIds.get(contextId);
   if (!uniqueContextId) throw new DocumentGone();
-  return checked(await orGone(host.session.send("Runtime.evaluate", { expression, uniqueContextId })));
-}
-
-async function orGone<Result>(sent: Promise<Result>): Promise<Result> {
-  try {
-    return await sent;
-  } catch (error) {
-    throw error instanceof SessionClosed || (error instanceof CdpError && GONE.test(error.message))
-      ? new DocumentGone()
-      : error;
-  }
+  return checked(await host.session.send("Runtime.evaluate", { expression, uniqueContextId }));
 }
 
 function checked({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Protocol.Runtime.RemoteObject {

@@ -41,11 +41,15 @@ export class Frames {
       documents: new Map(),
       uniqueContextIds: new Map(),
       contentOf: (frameId) => this.documentOf(frameId, session),
-      discovery: new Discovery(session, async () => {
-        const frameIds = [...host.frameIds].filter((id) => id === ownFrameId || !this.#hosts.has(id));
-        const documents = await Promise.allSettled(frameIds.map((id) => this.#documentIn(host, id)));
-        return documents.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
-      }),
+      discovery: new Discovery(
+        session,
+        async () => {
+          const frameIds = [...host.frameIds].filter((id) => id === ownFrameId || !this.#hosts.has(id));
+          const documents = await Promise.allSettled(frameIds.map((id) => this.#documentIn(host, id)));
+          return documents.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+        },
+        () => host.frameIds.size > 1,
+      ),
     };
     this.#hosts.set(ownFrameId, host);
     this.#watchDocuments(host, ownFrameId);
@@ -109,7 +113,7 @@ export class Frames {
       // While the page waits for its styles and scripts, loading ours costs no time.
       if (frame.id === this.#mainFrameId && frame.url !== "about:blank")
         this.#documentIn(host, frame.id)
-          .then((document) => host.discovery.prepare(document))
+          .then((document) => document.pageRoot())
           .catch(() => {});
     });
     session.on("Page.documentOpened", ({ frame }) => forget(frame.id));

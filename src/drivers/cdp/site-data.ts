@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { Cookie, SiteData } from "../site-data.ts";
-import { CdpError, SessionClosed } from "./connection.ts";
+import { CdpError } from "./connection.ts";
 import { type PageParts, setPermission } from "./parts.ts";
 
 export function cdpSiteData(parts: PageParts): SiteData {
@@ -19,7 +19,7 @@ export function cdpSiteData(parts: PageParts): SiteData {
       try {
         return (await session.send("Network.setCookie", param)).success;
       } catch (error) {
-        if (error instanceof CdpError && !(error instanceof SessionClosed)) return false;
+        if (error instanceof CdpError) return false;
         throw error;
       }
     },

@@ -1,6 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import { TillerError } from "../../../base/errors.ts";
-import { CdpError, type CdpSession, SessionClosed } from "../connection.ts";
+import { BrowserGone } from "../../driver.ts";
+import { CdpError, type CdpSession } from "../connection.ts";
 import { readStream } from "./sources.ts";
 
 const TRACE_BUFFER_KB = 100_000;
@@ -34,18 +35,10 @@ export async function startTrace(session: CdpSession): Promise<boolean> {
 }
 
 export async function stopTrace(session: CdpSession): Promise<{ json: string; truncated: boolean }> {
-  const stops: (() => void)[] = [];
-  const completed = new Promise<Protocol.Tracing.TracingCompleteEvent>((resolve, reject) => {
-    stops.push(
-      session.on("Tracing.tracingComplete", resolve),
-      session.on("detached", () => reject(new SessionClosed())),
-    );
-  });
-  const [{ stream = "", dataLossOccurred }] = await Promise.all([completed, session.send("Tracing.end")]).finally(
-    () => {
-      for (const stop of stops) stop();
-    },
-  );
+  const { promise: completed, resolve, reject } = Promise.withResolvers<Protocol.Tracing.TracingCompleteEvent>();
+  using _completing = session.on("Tracing.tracingComplete", resolve);
+  using _detaching = session.on("detached", () => reject(new BrowserGone()));
+  const [{ stream = "", dataLossOccurred }] = await Promise.all([completed, session.send("Tracing.end")]);
   const json = await readStream(session, stream, MAX_TRACE_BYTES);
   if (json !== undefined) return { json, truncated: dataLossOccurred };
   throw new TillerError({ code: "too-large", message: "The trace is over 500 MB.", remedy: { goal: "Trace less" } });
