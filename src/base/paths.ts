@@ -38,15 +38,15 @@ export function socketPath(home: string, daemon: string): string {
 }
 
 /** Not TMPDIR: that can be long too, and can differ between two callers of one daemon. */
-function shortSocketFolder(): string {
+export function shortSocketFolder(): string {
   const uid = process.getuid?.();
   const folder = makePrivateFolder(`/tmp/tiller-${uid}`);
   const stats = lstatSync(folder);
   if (stats.isDirectory() && stats.uid === uid && (stats.mode & 0o077) === 0) return folder;
   throw new TillerError({
     code: "daemon",
-    message: `TILLER_HOME is too long for a socket, and ${folder} is not private to this user.`,
-    remedy: { goal: "Remove that folder, or set a shorter TILLER_HOME" },
+    message: `TILLER_HOME or TMPDIR is too long for a socket, and ${folder} is not private to this user.`,
+    remedy: { goal: "Remove that folder, or set a shorter one" },
   });
 }
 

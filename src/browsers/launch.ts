@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { TillerError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
@@ -71,14 +72,11 @@ export async function launchPlainWindow(
   const launch = await planLaunch(home, profile, settings);
   const browser = await (await familyOf(launch)).startPlain(launch, url);
 
-  const interrupt = (): void => browser.interrupt();
-  if (signal?.aborted) interrupt();
-  signal?.addEventListener("abort", interrupt);
+  using _aborting = signal && addAbortListener(signal, () => browser.interrupt());
   await browser.ended;
-  signal?.removeEventListener("abort", interrupt);
   await browser.end();
   signal?.throwIfAborted();
-  // One that finds another on the profile hands it the address, and exits as if all were well.
+  // A browser that finds another on the profile hands it the address, and exits as if all were well.
   if (!browser.exitedWell || (await isHeld(launch.folder))) throw await browser.failure();
 }
 

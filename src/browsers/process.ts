@@ -1,5 +1,7 @@
 // A browser's process, whichever browser it is.
+
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { systemCode, TillerError } from "../base/errors.ts";
 import type { Environment } from "../base/paths.ts";
@@ -10,12 +12,26 @@ export const START_LIMIT_MS = 25_000;
 const CLOSE_LIMIT_MS = 10_000;
 const RELAUNCH_WITHIN_MS = 5000;
 const PROFILE_IN_USE_EXIT_CODES = [0, 21];
+/** A stack trace can follow the line that gives the cause. */
+const KEPT_OUTPUT = 32_000;
+/** A browser prints these whether it starts or not, or while it reports a crash. */
+const NOISE = /dbus|crashpad|cpufreq|gpu|vaapi|fontconfig/i;
 const IS_WINDOWS = process.platform === "win32";
 /** Waits for its input to end, as it does when we die, and gives the browser a moment to write what it has. */
 const WATCHDOG = 'read -r _; sleep 2; kill -s KILL -- "-$1"';
 
+/** The first fatal line, since the rest follows from it. Without one, the last error may only say that it is giving up. */
+function causeIn(output: string): string {
+  const all = output.split("\n").filter((line) => line.trim());
+  const fatal = all.filter((line) => /\bFATAL\b/.test(line)).slice(0, 1);
+  const lines = all.filter((line) => !NOISE.test(line.replace(/(?<=^\[.*?\] ).*/, "")) || /shared librar/.test(line));
+  const errors = lines.filter((line) => /\berror\b/i.test(line)).slice(-2);
+  const telling = [fatal, errors].find((some) => some.length > 0) ?? lines.slice(-1);
+  return telling.map((line) => line.replace(/^\[.*?\] /, "")).join(" ");
+}
+
 export class BrowserProcess {
-  /** Some browsers start themselves again, so the process that we started may end long before this. */
+  /** Resolves when the browser has ended. Some start themselves again, so the process that we started may end sooner. */
   readonly ended: Promise<true>;
   readonly #executable: string;
   readonly #child: ChildProcess;
@@ -32,15 +48,15 @@ export class BrowserProcess {
       detached: !IS_WINDOWS,
     });
     this.#child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-      this.#stderr = (this.#stderr + text).slice(-4000);
+      this.#stderr = (this.#stderr + text).slice(-KEPT_OUTPUT);
     });
-    this.#exited = new Promise((resolve) => {
-      this.#child.on("exit", () => resolve(true));
-      this.#child.on("error", (error) => {
+    this.#exited = once(this.#child, "exit").then(
+      () => true,
+      (error) => {
         this.#spawnError = error;
-        resolve(true);
-      });
-    });
+        return true;
+      },
+    );
     const outputClosed = new Promise((resolve) => this.#child.stderr?.on("close", resolve));
     const startedAt = performance.now();
     this.ended = this.#exited.then(async () => {
@@ -91,7 +107,7 @@ export class BrowserProcess {
     this.#child.kill("SIGINT");
   }
 
-  /** With `closing`, it was asked to close and is given time to. */
+  /** Kills what is left of it. `closing` is a request to close, which it is first given time to carry out. */
   async end(closing?: Promise<void>): Promise<void> {
     const hasRelaunched = this.exitedWell;
     if (closing) await within(CLOSE_LIMIT_MS, hasRelaunched ? this.ended : this.#exited);
@@ -108,9 +124,8 @@ export class BrowserProcess {
 
   async failure(): Promise<TillerError> {
     const hasExited = await within(500, this.#exited);
-    const lines = this.#stderr.split("\n").filter((line) => line.trim() && !/dbus/i.test(line));
-    const telling = lines.findLast((line) => /FATAL|ERROR/.test(line)) ?? lines.at(-1);
-    const said = telling ? ` (${clip(telling.replace(/^\[.*?\] /, ""), 300)})` : "";
+    const cause = causeIn(this.#stderr);
+    const said = cause ? ` (${clip(cause, 300)})` : "";
     let problem = `exited with ${this.#child.signalCode ?? `code ${this.#child.exitCode}`} as it started${said}`;
     let goal = "Check that it runs by itself, or set CHROME_PATH to another browser";
     if (this.#spawnError) {
