@@ -277,3 +277,6 @@ export interface PageModule<Api> {
   /** Only carries the type. */
   api?: Api;
 }
+
+/** A longer value is refused in the page, because the daemon would have to hold it several times over. */
+export const MAX_VALUE_CHARACTERS = 50_000_000;

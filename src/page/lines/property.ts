@@ -1,10 +1,10 @@
-import type { NodeId, Property } from "../../contract/page/api.ts";
+import { MAX_VALUE_CHARACTERS, type NodeId, type Property } from "../../contract/page/api.ts";
 import { inferredLabel } from "../aria/infer.ts";
 import { roleOf } from "../aria/role.ts";
 import { holdsSecret } from "../aria/secret.ts";
 import { isDrawn } from "../geometry.ts";
 import { editableIn, fieldValue, isReadOnly } from "../input/fields.ts";
-import { elementOf } from "../nodes.ts";
+import { elementOf, Refused } from "../nodes.ts";
 import { focusedElement } from "../roots.ts";
 import { visibleText } from "../text.ts";
 import { checkedOf, isControl, isDisabled } from "./controls.ts";
@@ -39,7 +39,13 @@ const READERS: Record<Property, (element: Element, attribute: string) => unknown
 };
 
 export function property(ids: NodeId[], name: Property, attribute = ""): unknown[] {
-  return ids.map((id) => READERS[name](elementOf(id), attribute));
+  let size = 0;
+  return ids.map((id) => {
+    const read = READERS[name](elementOf(id), attribute);
+    if (typeof read === "string") size += read.length;
+    if (size <= MAX_VALUE_CHARACTERS) return read;
+    throw new Refused("too-large", `The value is over the limit of ${MAX_VALUE_CHARACTERS / 1e6} MB.`);
+  });
 }
 
 function plainText(element: Element): string {
