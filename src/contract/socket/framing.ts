@@ -1,18 +1,30 @@
 import type { Socket } from "node:net";
 
-/** Splits a byte stream at a delimiter, in time linear in its length however it is cut into chunks. */
-export function frameReader(delimiter: number, onFrame: (frame: string) => void): (chunk: Buffer) => void {
+/**
+ * Splits a byte stream at a delimiter, in time linear in its length however it is cut into chunks. A frame for which
+ * `isTooLong` holds is not kept whole: it comes as its two ends.
+ */
+export function frameReader(
+  delimiter: number,
+  onFrame: (frame: string, isCut: boolean) => void,
+  isTooLong: (chunks: Buffer[], size: number) => boolean = () => false,
+): (chunk: Buffer) => void {
   let pending: Buffer[] = [];
+  let size = 0;
+  let isCut = false;
   return (chunk) => {
     let start = 0;
     for (let end = chunk.indexOf(delimiter); end !== -1; end = chunk.indexOf(delimiter, start)) {
       const tail = chunk.subarray(start, end);
-      const frame = pending.length > 0 ? Buffer.concat([...pending, tail]) : tail;
-      pending = [];
-      start = end + 1;
-      onFrame(frame.toString());
+      const [frame, wasCut] = [pending.length > 0 ? Buffer.concat([...pending, tail]) : tail, isCut];
+      [pending, size, isCut, start] = [[], 0, false, end + 1];
+      onFrame(frame.toString(), wasCut);
     }
-    if (start < chunk.length) pending.push(chunk.subarray(start));
+    if (start === chunk.length) return;
+    pending.push(chunk.subarray(start));
+    size += chunk.length - start;
+    isCut ||= isTooLong(pending, size);
+    if (isCut) pending.splice(2, pending.length - 4);
   };
 }
 

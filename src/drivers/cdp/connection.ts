@@ -1,8 +1,9 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { Emitter } from "../../base/emitter.ts";
 import { BrowserGone, DocumentGone } from "../driver.ts";
+import { valueTooLarge } from "../evaluation.ts";
 import { KeepRendering } from "./keep-rendering.ts";
-import type { Transport } from "./transport.ts";
+import { type Transport, VALUE_TOO_LARGE } from "./transport.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = { [Name in keyof ProtocolMapping.Events]: ProtocolMapping.Events[Name][0] } & { detached: undefined };
@@ -81,6 +82,7 @@ export class CdpSession extends Emitter<Events> {
 
   /** Whatever fails across a change of document, such as a screenshot, is taken to have failed because of it. */
   #classify(message: string, sentTo: number): Error {
+    if (message === VALUE_TOO_LARGE) return valueTooLarge();
     const isDocumentGone = this.#id !== undefined && (sentTo !== this.#document || DOCUMENT_GONE.test(message));
     return isDocumentGone || TARGET_GONE.test(message) ? this.#gone() : new CdpError(message);
   }

@@ -1,14 +1,22 @@
 // Runs a caller's script in the page's own world, and brings back its value as JSON.
 import type { Protocol } from "devtools-protocol";
-import { asExpression, asJson, holdsProxy, isFunctionSource, MAX_DEPTH, THROUGH_PROXIES } from "../evaluation.ts";
+import {
+  asExpression,
+  asJson,
+  inFunction,
+  isFunctionSource,
+  lastExpression,
+  MAX_DEPTH,
+  reader,
+  unlessTooLarge,
+  withinLimit,
+} from "../evaluation.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 
 const DEEPLY = { serialization: "deep", maxDepth: MAX_DEPTH } as const;
 
-let lastGroup = 0;
-
 export async function evaluate(session: CdpSession, source: string): Promise<{ value: unknown } | { thrown: string }> {
-  const objectGroup = `eval-${++lastGroup}`;
+  const objectGroup = crypto.randomUUID();
   // REPL mode allows a top-level await, and declaring a name again.
   const run = (expression: string): Promise<Protocol.Runtime.EvaluateResponse> =>
     session.send("Runtime.evaluate", {
@@ -19,29 +27,19 @@ export async function evaluate(session: CdpSession, source: string): Promise<{ v
       userGesture: true,
     });
   try {
-    let outcome = await run(asExpression(source));
-    if (outcome.exceptionDetails?.exception?.description?.includes("Illegal return statement")) {
-      outcome = await run(`(async () => {${source}\n})()`);
-    }
+    const script = asExpression(source);
+    const split = lastExpression(script);
+    let outcome = await run(split ? `${split.before}\n;${withinLimit(split.last)}` : script);
+    if (outcome.exceptionDetails?.exception?.description?.includes("Illegal return statement"))
+      outcome = await run(inFunction(source));
     const { objectId, type } = outcome.result;
     if (objectId && !outcome.exceptionDetails) {
       outcome = await session.send("Runtime.callFunctionOn", {
         objectId,
-        functionDeclaration:
-          type === "function" && isFunctionSource(source)
-            ? "function () { return this(); }"
-            : "function () { return this; }",
+        functionDeclaration: reader(type === "function" && isFunctionSource(source)),
+        arguments: [{ objectId }],
         awaitPromise: true,
         userGesture: true,
-        serializationOptions: DEEPLY,
-      });
-    }
-    const { objectId: held, deepSerializedValue: first } = outcome.result;
-    if (held && first && !outcome.exceptionDetails && holdsProxy(first)) {
-      outcome = await session.send("Runtime.callFunctionOn", {
-        objectId: held,
-        functionDeclaration: THROUGH_PROXIES,
-        arguments: [{ objectId: held }],
         serializationOptions: DEEPLY,
       });
     }
@@ -49,7 +47,7 @@ export async function evaluate(session: CdpSession, source: string): Promise<{ v
     if (exceptionDetails) return { thrown: describeException(exceptionDetails) };
     if (result.subtype === "error") return { value: result.description?.split("\n    at ")[0] };
     const { deepSerializedValue, unserializableValue, value = null } = result;
-    return { value: deepSerializedValue ? asJson(deepSerializedValue) : (unserializableValue ?? value) };
+    return unlessTooLarge(deepSerializedValue ? asJson(deepSerializedValue) : (unserializableValue ?? value));
   } finally {
     session.send("Runtime.releaseObjectGroup", { objectGroup }).catch(ignoreCdpError);
   }
