@@ -9,7 +9,7 @@ const ABANDONED_MS = 3_600_000;
 
 export interface Artifact {
   path: string;
-  /** From the artifact folder. */
+  /** The path from the artifact folder. */
   name: string;
   size: number;
   modified: string;

@@ -1,12 +1,11 @@
 // The profiles of the person's own Chrome whose extension has connected. Each one's daemon writes its own record.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { globSync } from "node:fs";
 import { join } from "node:path";
-import { systemCode } from "./errors.ts";
-import { isRunning } from "./processes.ts";
+import { isRunning, readRecord } from "./processes.ts";
 
 export interface ChromeProfile {
-  /** Made by the extension once, and kept in that profile. */
+  /** The extension makes it once, and keeps it in that profile. */
   id: string;
   /** What the person called it in the popup. */
   label?: string;
@@ -29,22 +28,11 @@ export const connectedFile = (home: string, id: string): string => join(connecte
 
 export function connectedProfiles(home: string): ChromeProfile[] {
   const folder = connectedFolder(home);
-  return (unlessMissing(() => readdirSync(folder)) ?? [])
-    .filter((name) => name.endsWith(".json"))
+  return globSync("*.json", { cwd: folder })
     .sort()
     .flatMap((name) => {
-      const record = unlessMissing(() => JSON.parse(readFileSync(join(folder, name), "utf8")) as ChromeProfileRecord);
+      const record = readRecord<ChromeProfileRecord>(join(folder, name));
       if (!record || !isRunning(record.pid)) return [];
       return { id: record.id, label: record.label, daemon: daemonOfChrome(record.id) };
     });
-}
-
-/** A record only describes a running daemon, so a damaged one is as good as none. */
-function unlessMissing<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof SyntaxError || systemCode(error) === "ENOENT") return undefined;
-    throw error;
-  }
 }

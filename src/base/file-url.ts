@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-/** Undefined for an address that is no file on this machine. */
+/** Gives undefined for an address that is no file on this machine. */
 export function localPathOf(url: string): string | undefined {
   try {
     return fileURLToPath(url);

@@ -37,7 +37,7 @@ export function socketPath(home: string, daemon: string): string {
   return join(shortSocketFolder(), `${shortHash(natural)}.sock`);
 }
 
-/** Not TMPDIR: that can be long too, and can differ between two callers of one daemon. */
+/** This is not under TMPDIR, which can be long too, and can differ between two callers of one daemon. */
 export function shortSocketFolder(): string {
   const uid = process.getuid?.();
   const folder = makePrivateFolder(`/tmp/tiller-${uid}`);
@@ -50,7 +50,7 @@ export function shortSocketFolder(): string {
   });
 }
 
-/** FNV-1a, because loading node:crypto would cost every CLI call several milliseconds. */
+/** This is FNV-1a, because loading node:crypto would cost every CLI call several milliseconds. */
 export function shortHash(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Mode } from "../contract/socket/messages.ts";
-import { systemCode, usageError } from "./errors.ts";
+import { usageError } from "./errors.ts";
 import { shortHash } from "./paths.ts";
+import { readRecord } from "./processes.ts";
 
 /** Outlives a daemon, so that later calls find the session's browser and learn what was lost with it. */
 export interface SessionRecord {
@@ -18,7 +17,7 @@ export interface SessionRecord {
   ended?: { reason: string; url?: string };
 }
 
-/** Of a session or a profile. */
+/** The form of the name of a session or a profile. */
 export const NAME = /^\w[\w.-]{0,63}$/;
 
 export function checkedName<Name extends string | undefined>(kind: string, name: Name): Name {
@@ -29,25 +28,18 @@ export function checkedName<Name extends string | undefined>(kind: string, name:
 }
 
 export const FRESH_DAEMON = "fresh";
-/** A browser of its own, because restarting the other would cost its sessions their cookies. */
+/** Headed fresh sessions get a browser of their own, because restarting the other would cost its sessions their cookies. */
 export const HEADED_FRESH_DAEMON = "fresh-headed";
 /** The name that the setting `userDataDir` goes by. */
 export const profileOfFolder = (folder: string): string => `folder.${shortHash(folder)}`;
 export const isFolderProfile = (profile: string): boolean => profile.startsWith("folder.");
 export const daemonOfProfile = (profile: string): string => `profile-${profile}`;
 export const profileOfDaemon = (daemon: string): string | undefined => /^profile-(.+)/.exec(daemon)?.[1];
-export const modeOfDaemon = (daemon: string): Mode =>
+export const modeOfDaemon = (daemon: string) =>
   daemon.startsWith(FRESH_DAEMON) ? "fresh" : profileOfDaemon(daemon) ? "persistent" : "existing";
 
 export const sessionFolder = (home: string): string => join(home, "sessions");
 export const sessionFile = (home: string, name: string): string => join(sessionFolder(home), `${shortHash(name)}.json`);
 
-export function readSessionRecord(home: string, name: string): SessionRecord | undefined {
-  try {
-    return JSON.parse(readFileSync(sessionFile(home, name), "utf8")) as SessionRecord;
-  } catch (error) {
-    // The record only describes a running session, so a damaged one is as good as none.
-    if (error instanceof SyntaxError || systemCode(error) === "ENOENT") return undefined;
-    throw error;
-  }
-}
+export const readSessionRecord = (home: string, name: string): SessionRecord | undefined =>
+  readRecord(sessionFile(home, name));

@@ -7,10 +7,8 @@ export function wallTime(time: number): number {
 
 /** The promise's value, or undefined if it takes longer. */
 export function within<Value>(milliseconds: number, promise: Promise<Value>): Promise<Value | undefined> {
-  let timer: NodeJS.Timeout;
-  const expiry = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), Math.max(milliseconds, 0));
-  });
+  const { promise: expiry, resolve } = Promise.withResolvers<undefined>();
+  const timer = setTimeout(resolve, Math.max(milliseconds, 0), undefined);
   return Promise.race([promise, expiry]).finally(() => clearTimeout(timer));
 }
 

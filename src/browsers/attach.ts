@@ -85,7 +85,7 @@ async function debuggingSocket(address: Address): Promise<Address> {
   throw unreachable(url, new Error(`it answered ${status}, and not as a browser's debugging port does`));
 }
 
-/** Their own rules hold in the person's browser, by whichever address it is reached. Its port serves no discovery. */
+/** The person's rules hold in their own browser, by whichever address it is reached. Its port serves no discovery. */
 async function refusePersonsBrowser(url: URL): Promise<void> {
   if (!isHere(url) || !advertisedSockets(process.env).some((socket) => new URL(socket).port === url.port)) return;
   const { status } = await request(addressOf(`http://${url.host}`), "GET", "/json/version", DISCOVERY_LIMIT_MS);

@@ -64,7 +64,7 @@ const NO_WAY_AROUND_PROXY = [
 /** Without these, Edge and Chrome on Windows may start themselves again and leave our pipes behind. */
 const NO_RELAUNCH = ["--edge-skip-compat-layer-relaunch", "--do-not-de-elevate"];
 
-/** For any window on the profile, with or without automation. */
+/** These hold for any window on the profile, with or without automation. */
 export function profileFlags({ folder, isForeignProfile, settings, proxy }: Launch): string[] {
   return [
     `--user-data-dir=${folder}`,

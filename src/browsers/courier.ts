@@ -43,7 +43,7 @@ export class Courier implements FileCarrier {
     try {
       await this.#withFile(browsersPath, async (courier) => {
         const size = await courier.size();
-        // At least once: a file that is not there has the size 0, and fails only when it is read.
+        // It is read at least once: a file that is not there has the size 0, and fails only when it is read.
         for (let start = 0; start === 0 || start < size; start += CHUNK_BYTES)
           await file.appendFile(Buffer.from(await courier.read(start, start + CHUNK_BYTES), "base64"));
       });
@@ -55,7 +55,7 @@ export class Courier implements FileCarrier {
     }
   }
 
-  /** Tried on a file of Tiller's own. A browser that opens no page to try it in is an application on this machine. */
+  /** Tries to open a file of Tiller's own there. A browser that opens no page is an application on this machine. */
   async #isHere(): Promise<boolean> {
     if (this.#place !== "maybe here") return this.#place === "here";
     const sample = builtFile("build.json");

@@ -21,7 +21,7 @@ const BROWSERS: [name: string, linux: string, mac: string, windows: string, key:
   ["Vivaldi", "vivaldi", "Vivaldi", "Vivaldi", "Google\\Chrome"],
 ];
 
-/** Whether they exist or not. */
+/** Gives every browser's folder, whether it exists or not. */
 export function dataFolders(
   env: Environment,
   platform = process.platform,

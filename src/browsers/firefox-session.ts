@@ -10,7 +10,7 @@ const MAGIC = Buffer.from("mozLz40\0");
 const HEADER_BYTES = MAGIC.length + 4;
 const CLEAN = "sessionstore.jsonlz4";
 const BACKUPS = "sessionstore-backups";
-/** The newest first: after a clean exit, and after a kill. */
+/** The first is there after a clean exit, and the others after a kill. */
 const FILES = [CLEAN, join(BACKUPS, "recovery.jsonlz4"), join(BACKUPS, "recovery.baklz4")];
 
 export async function keepOnlySessionCookies(folder: string): Promise<void> {

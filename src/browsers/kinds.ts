@@ -1,14 +1,14 @@
 // The browsers that Tiller can drive, and where each system keeps them.
 
 export interface Kind {
-  /** Names on PATH. */
+  /** Its names on the PATH. */
   commands: string[];
   linux?: string[];
   /** The application's name, and its executable's where that differs. */
   mac: [application: string, executable?: string];
-  /** Under each folder for programs. */
+  /** These paths are tried under each folder for programs. */
   windows: string[];
-  /** Tells it in a path, or in the id that a system gives its default browser. */
+  /** Recognises it in a path, or in the id that a system gives its default browser. */
   mark: RegExp;
 }
 
@@ -20,7 +20,7 @@ const chromeChannel = (name: string, linuxName: string, windowsName: string): Ki
   mark: new RegExp(`chrome\\W(${name}|${linuxName}|${windowsName})\\b`, "i"),
 });
 
-/** In the order of preference. */
+/** The kinds are in the order of preference. */
 export const KINDS = {
   chromium: {
     commands: ["chromium", "chromium-browser"],
@@ -89,7 +89,7 @@ export const KIND_NAMES = Object.keys(KINDS) as KindName[];
 
 export const isKind = (name: string): name is KindName => Object.hasOwn(KINDS, name);
 
-/** By the id of a system's default browser, or by an executable's path. */
+/** Tells the kind from the id of a system's default browser, or from an executable's path. */
 export function kindOf(idOrPath: string): KindName | undefined {
   const marked = (text: string): KindName | undefined => KIND_NAMES.find((kind) => KINDS[kind].mark.test(text));
   const byName = marked(idOrPath.split(/[\\/]/).at(-1) ?? "");

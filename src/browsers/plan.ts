@@ -25,7 +25,7 @@ export interface ProxyPlan {
 export interface Launch extends FoundBrowser {
   settings: Settings;
   folder: string;
-  /** Made without Tiller, so its cookies may be locked with the system's keyring. */
+  /** The profile was made without Tiller, so its cookies may be locked with the system's keyring. */
   isForeignProfile: boolean;
   proxy?: ProxyPlan;
   options: BrowserOptions;

@@ -14,7 +14,7 @@ const FIRST_PREFERENCES = {
   // The profile's password store has a fixed key, so the browser must not offer to keep passwords in it.
   credentials_enable_service: false,
 };
-/** Whether each is a folder. */
+/** What a browser needs of a profile, and whether each part is a folder. */
 const NEEDED_PARTS = {
   ".": true,
   Default: true,
@@ -27,7 +27,7 @@ const NEEDED_PARTS = {
 export const homeInSnap = (home: string, snap: string): string =>
   join(homedir(), "snap", snap, "common", `tiller-${shortHash(home)}`);
 
-/** By name, the folders of each profile: the one in the home, and one for each snap that has used it. */
+/** Gives the folders of each profile: the one in the home, and one for each snap that has used it. */
 export function storedProfiles(home: string): Map<string, string[]> {
   const namesIn = (folder: string): string[] =>
     existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];

@@ -11,20 +11,20 @@ import type { Screencast } from "./screencast.ts";
 import type { SiteData } from "./site-data.ts";
 
 export interface BrowserEvents {
-  /** A page that the engine did not ask for, such as a popup. Announced before it loads anything. */
+  /** A page that the engine did not ask for, such as a popup. It is announced before it loads anything. */
   page: { page: PageDriver; opener?: PageDriver; context?: string };
   closed: undefined;
 }
 
 export interface BrowserDriver {
   readonly events: Emitter<BrowserEvents>;
-  /** Only in a browser that Tiller did not launch. */
+  /** Only a browser that Tiller did not launch has these. */
   readonly otherTabs?: OtherTabs;
-  /** Cookies and storage of its own, kept in memory only. */
+  /** A context has cookies and storage of its own, which are kept in memory only. */
   createContext(): Promise<string>;
   disposeContext(context: string): Promise<void>;
   newPage(context?: string): Promise<PageDriver>;
-  /** For the requests of every page and worker, for as long as the browser runs. */
+  /** Covers the requests of every page and worker, for as long as the browser runs. */
   intercept(interceptor: Interceptor): Promise<void>;
   close(): Promise<void>;
 }
@@ -54,7 +54,7 @@ export interface OtherTabs {
 }
 
 export interface BrowserOptions {
-  /** Absent when the window sets the size. */
+  /** There is none when the window sets the size. */
   viewport?: { width: number; height: number };
   downloadFolder: string;
   /** Sources to run in every document, before the page's own scripts. */
@@ -92,7 +92,7 @@ export type MouseInput = { point: Point; modifiers?: Modifier[] } & (
 );
 
 export interface Key {
-  /** As in a `KeyboardEvent`. */
+  /** These three are as in a `KeyboardEvent`. */
   key: string;
   code: string;
   keyCode: number;
@@ -122,7 +122,7 @@ export interface Interceptor {
     type: string;
     headers: Record<string, string>;
   }): Verdict | undefined | Promise<Verdict | undefined>;
-  /** For HTTP authentication. */
+  /** These answer a challenge for HTTP authentication. */
   credentials?: { username: string; password: string };
 }
 
@@ -138,7 +138,7 @@ export interface PageDriver {
   title(): Promise<string>;
   /** Resolves once the navigation has committed or come to nothing, with the browser's error if it failed. */
   navigate(url: string): Promise<{ error?: string; isDownload?: boolean }>;
-  /** False if the history has no such entry. */
+  /** Gives false if the history has no such entry. */
   traverse(delta: number): Promise<boolean>;
   reload(): Promise<void>;
   stopLoading(): Promise<void>;
@@ -154,9 +154,9 @@ export interface PageDriver {
   keys(inputs: KeyInput[]): Promise<void>;
   insertText(text: string): Promise<void>;
   answerDialog(accept: boolean, text?: string): Promise<void>;
-  /** Base64. `clip` is in page coordinates. */
+  /** Gives the picture as base64. `clip` is in page coordinates. */
   screenshot(options: { format: ImageFormat; clip?: Box; beyondViewport?: boolean }): Promise<string>;
-  /** Waits until the page is gone. False if the browser keeps it open. */
+  /** Waits until the page is gone. Gives false if the browser keeps it open. */
   close(): Promise<boolean>;
 }
 

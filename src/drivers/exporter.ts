@@ -11,7 +11,7 @@ export interface Download {
   suggestedName: string;
   /** The media type that the server gave, where the browser tells. */
   type?: string;
-  /** In bytes, and updated in place. `total` is 0 while unknown. */
+  /** The counts are bytes, and are updated in place. `total` is 0 while unknown. */
   progress?: { received: number; total: number };
   /** Resolves to the finished file, under a name of the browser's choosing, or to nothing if it failed. */
   finished: Promise<string | undefined>;

@@ -15,14 +15,14 @@ export interface Emulation {
   screen?: Screen;
   userAgent?: { text: string; platform?: string };
   media?: "print";
-  /** Such as `prefers-color-scheme`. */
+  /** The keys are names such as `prefers-color-scheme`. */
   mediaFeatures?: Record<string, string>;
   locale?: string;
   timezone?: string;
   geolocation?: { latitude: number; longitude: number };
   permissions?: string[];
   offline?: boolean;
-  /** Milliseconds, and bytes a second. */
+  /** The latency is in milliseconds, and the rates are in bytes a second. */
   network?: { latency: number; download: number; upload: number };
   cpuSlowdown?: number;
 }
@@ -40,7 +40,7 @@ export interface Declaration {
 export interface StyleRule {
   selector: string;
   origin: "browser" | "author" | "inline";
-  /** Such as `@media (width < 600px)`. */
+  /** The at-rules around it, such as `@media (width < 600px)`. */
   conditions: string[];
   layer?: string;
   sourceMapUrl?: string;
@@ -71,13 +71,13 @@ export interface Inspector {
   emulate(emulation: Emulation): Promise<void>;
   /** `document` is one of this page's `DocumentDriver`s. */
   styles(document: object, element: NodeId): Promise<Styles>;
-  /** False if the browser is already being traced. */
+  /** Gives false if the browser is already being traced. */
   startTrace(): Promise<boolean>;
-  /** JSON in the Trace Event format. If it covers other pages too, `frame` is the id that this one has there. */
+  /** Gives JSON in the Trace Event format. If it covers other pages too, `frame` is the id that this one has there. */
   stopTrace(): Promise<{ json: string; frame?: string; truncated: boolean }>;
-  /** JSON in V8's format; undefined if it is longer than `limit`. */
+  /** Gives JSON in V8's format, or undefined if it is longer than `limit`. */
   heapSnapshot(limit: number): Promise<string | undefined>;
-  /** Undefined where the browser has no WebMCP. */
+  /** Gives undefined where the browser has no WebMCP. */
   tools(): Promise<PageTool[] | undefined>;
   callTool(name: string, input: object, signal: AbortSignal): Promise<{ output: unknown } | { error: string }>;
 }

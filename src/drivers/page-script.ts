@@ -9,9 +9,7 @@ const sources = new Map<string, string>();
 /** An expression whose value is the function `(method, ...args) => result`, or a module's default export. */
 export function pageScript(module?: string): string {
   const file = module ? `page-${module}.js` : "page.js";
-  const source = sources.get(file) ?? readFileSync(builtFile(file), "utf8");
-  sources.set(file, source);
-  return source;
+  return sources.getOrInsertComputed(file, () => readFileSync(builtFile(file), "utf8"));
 }
 
 /** Turns `proxy.method(...args)` into one call. */

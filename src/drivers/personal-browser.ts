@@ -2,7 +2,7 @@
 import type { Bounds, ChromeWindow, Group, WindowState } from "../contract/extension/api.ts";
 import type { PageDriver } from "./driver.ts";
 
-/** As one session sees it. A tab's number is the browser's own, and as text it is the key of its `ListedTab`. */
+/** The browser as one session sees it. A tab's number is the browser's own, and is the key of its `ListedTab`. */
 export interface PersonalBrowser {
   /** Notes that the session uses that page, and puts one that it opened into its group. */
   hold(page: PageDriver): Promise<void>;
@@ -10,7 +10,7 @@ export interface PersonalBrowser {
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;
   windows(): Promise<ChromeWindow[]>;
-  /** Of the display that the person's front window is on. */
+  /** Gives the usable part of the display that the person's front window is on. */
   workArea(): Promise<Bounds>;
   placeWindow(window: number, place: Partial<Bounds> & { state?: WindowState }): Promise<void>;
   openTabs(urls: string[], window: number | null): Promise<{ window: number; tabs: number[] }>;

@@ -1,5 +1,5 @@
 export interface ScreenFrame {
-  /** Base64. */
+  /** The picture, as base64. */
   jpeg: string;
   /** The viewport in the units that mouse input takes, whatever the picture's own size. */
   width: number;

@@ -1,4 +1,4 @@
-/** As in Playwright's storageState. */
+/** A cookie in the form of Playwright's storageState. */
 export interface Cookie {
   name: string;
   value: string;
@@ -9,7 +9,7 @@ export interface Cookie {
   expires: number;
   httpOnly: boolean;
   secure: boolean;
-  /** Absent where the site did not say. */
+  /** It is absent where the site did not say. */
   sameSite?: "Strict" | "Lax" | "None";
   /** The top-level site, for a cookie that is kept apart for each. */
   partitionKey?: string;
@@ -18,9 +18,9 @@ export interface Cookie {
 
 /** Cookies, and what the page's own scripts need to reach storage and the clipboard. */
 export interface SiteData {
-  /** Those that would be sent to any of these addresses, or all. */
+  /** Gives the cookies that would be sent to any of these addresses, or all cookies. */
   cookies(urls?: string[]): Promise<Cookie[]>;
-  /** False if the browser refuses it. */
+  /** Gives false if the browser refuses it. */
   setCookie(cookie: Cookie): Promise<boolean>;
   deleteCookie(cookie: Cookie): Promise<void>;
   allowClipboard(origin: string): Promise<void>;

@@ -19,7 +19,7 @@ export async function webSocketTransport(
   const socket = new WebSocket(url, { headers, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false });
   using _aborting = signal && addAbortListener(signal, () => socket.terminate());
   await new Promise<void>((resolve, reject) => {
-    // Stays on: every later error is followed by `close`.
+    // This listener stays, since every later error is followed by `close`.
     socket.on("error", (error) => reject(signal?.aborted ? signal.reason : error));
     socket.once("open", () => {
       socket.pause();

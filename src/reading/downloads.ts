@@ -179,7 +179,7 @@ export async function discard(download: Download): Promise<void> {
   if (file) await rm(file, { force: true });
 }
 
-/** By the server's word, unless that says nothing; else by the name. */
+/** The server's word counts, unless it says nothing. Then the file's name decides. */
 export async function typeOf({ type, suggestedName }: Pick<Download, "type" | "suggestedName">): Promise<string> {
   const unknown = "application/octet-stream";
   if (type && type !== unknown) return type;

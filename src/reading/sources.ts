@@ -27,7 +27,7 @@ interface Reader {
 
 export interface Source extends Content {
   url: string;
-  /** For a file with no text: what it is. */
+  /** Says what a file is that has no text. */
   file?: string;
   /** What the page was still waiting for when it was read. */
   unfinished?: string[];

@@ -5,7 +5,7 @@ import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import { Turn } from "../tab/turn.ts";
 
-/** For a page to load, unless the caller gives a time-out. */
+/** A page has this long to load, unless the caller gives a time-out. */
 const LOAD_LIMIT_MS = 20_000;
 
 const temporary = new WeakMap<PageDriver, Tab>();

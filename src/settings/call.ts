@@ -12,7 +12,7 @@ export interface ConfiguredCall extends CallMessage {
 
 export type Request = Pick<ConfiguredCall, "command" | "input" | "isInternal">;
 
-/** A target with no session means the caller's own. */
+/** Where a call is sent. Without `session`, it goes to the caller's own. */
 export interface Target {
   daemon: string;
   session?: string;

@@ -65,7 +65,7 @@ function found(path: string, kind: SettingsFile["kind"]): SettingsFile | undefin
   }
 }
 
-/** By the nearest folder that the person has decided on in Pi. In doubt, no. */
+/** The nearest folder that the person has decided on in Pi counts. In doubt, a project is not trusted. */
 function isTrusted(project: string, piFolder: string, env: Environment): boolean {
   const [, answer, decided] = /^(yes|no):(.+)$/s.exec(env[PI_TRUST_VARIABLE] ?? "") ?? [];
   try {

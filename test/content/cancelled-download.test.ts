@@ -10,9 +10,9 @@ import { watchDownloads } from "../../src/drivers/cdp/downloads.ts";
 test("a download that is cancelled after it got its final name leaves no file", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "tiller-downloads-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  const [browser, events] = [new Emitter(), new Emitter()];
-  watchDownloads(browser, folder, () => ({ events }));
-  const begun = new Promise((resolve) => events.on("download", resolve));
+  const browser = new Emitter();
+  const { promise: begun, resolve: announce } = Promise.withResolvers();
+  watchDownloads(browser, folder, () => ({ exporter: { announce } }));
 
   browser.emit("Browser.downloadWillBegin", { guid: "one" });
   writeFileSync(join(folder, "one"), "whole");

@@ -28,9 +28,16 @@ export const record = sessionCommand({
       throw usageError(`The recording ${draft?.name ?? name} ${how}.`, { goal: "Save it", command: "workflow stop" });
     }
     starting.add(session);
-    state.recording = await Recording.start({ name, path, replace: Boolean(replace), home, session, tabs, access, mask }).finally(() =>
-      starting.delete(session),
-    );
+    state.recording = await Recording.start({
+      name,
+      path,
+      replace: Boolean(replace),
+      home,
+      session,
+      tabs,
+      access,
+      mask,
+    }).finally(() => starting.delete(session));
     return { name, path };
   },
   render: ({ name }, spell) => `recording ${name}; to save it: ${spell("workflow stop")}`,

@@ -39,7 +39,7 @@ export class BidiBrowser implements BrowserDriver {
   readonly #options: BrowserOptions;
   readonly #windows: Windows;
   readonly #interception: Interception;
-  /** By the id of each of their frames. */
+  /** Each page is here under the id of each of its frames. */
   readonly #pages = new Map<string, BidiPage>();
   #creating = 0;
   /** Pages with no opener that came while `newPage` did not yet know its own id. */
@@ -122,7 +122,7 @@ export class BidiBrowser implements BrowserDriver {
     await this.#interception.addForAll(interceptor);
   }
 
-  /** An unpacked extension, until the browser closes. */
+  /** Loads an unpacked extension, which stays until the browser closes. */
   async loadExtension(path: string): Promise<void> {
     await this.#connection.send("webExtension.install", { extensionData: { type: "path", path } });
   }

@@ -38,7 +38,7 @@ function classify(code: string, message = ""): Error {
   return isGone ? new DocumentGone() : new BidiError(code, message);
 }
 
-/** For a command whose target may have gone, which its other events already report. */
+/** Lets a command fail unseen. If its target has gone, other events report that. */
 export function ignoreBidiError(error: unknown): undefined {
   if (!(error instanceof BidiError || error instanceof DocumentGone)) throw error;
 }

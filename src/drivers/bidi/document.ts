@@ -8,6 +8,8 @@ import { type BidiConnection, HandleGone } from "./connection.ts";
 import { evaluate, ROOT } from "./evaluate.ts";
 
 type Value = Bidi.Script.RemoteValue;
+type Handle = Bidi.Script.RemoteObjectReference;
+type DocumentOf = (frame: string) => Promise<BidiDocument>;
 
 export const SANDBOX = "tiller";
 const NETWORK_LAG_MS = 20;
@@ -25,26 +27,17 @@ export class BidiDocument implements DocumentDriver {
   );
   readonly #connection: BidiConnection;
   /** A handle means nothing in the frame's next document, so no call can reach that by mistake. */
-  readonly #script: Bidi.Script.RemoteObjectReference;
-  readonly #documentOf: (frame: string) => Promise<BidiDocument>;
+  readonly #script: Handle;
+  readonly #documentOf: DocumentOf;
   readonly #modules = new Map<string, Promise<unknown>>();
   readonly #pending = new Set<(error: Error) => void>();
   #gone = false;
 
-  static async load(
-    connection: BidiConnection,
-    frameId: string,
-    documentOf: (frame: string) => Promise<BidiDocument>,
-  ): Promise<BidiDocument> {
+  static async load(connection: BidiConnection, frameId: string, documentOf: DocumentOf): Promise<BidiDocument> {
     return new BidiDocument(connection, frameId, await install(connection, frameId, pageScript()), documentOf);
   }
 
-  private constructor(
-    connection: BidiConnection,
-    frameId: string,
-    script: Bidi.Script.RemoteObjectReference,
-    documentOf: (frame: string) => Promise<BidiDocument>,
-  ) {
+  private constructor(connection: BidiConnection, frameId: string, script: Handle, documentOf: DocumentOf) {
     this.#connection = connection;
     this.frameId = frameId;
     this.#script = script;
@@ -127,13 +120,9 @@ export class BidiDocument implements DocumentDriver {
   }
 
   #installed(name: string): Promise<unknown> {
-    const installed =
-      this.#modules.get(name) ??
-      install(this.#connection, this.frameId, pageScript(name)).then((make) =>
-        this.#invoke("installModule", [text(name), make]),
-      );
-    this.#modules.set(name, installed);
-    return installed;
+    return this.#modules.getOrInsertComputed(name, async () =>
+      this.#invoke("installModule", [text(name), await install(this.#connection, this.frameId, pageScript(name))]),
+    );
   }
 
   async #invokeWithJson(args: unknown[]): Promise<unknown> {
@@ -167,11 +156,7 @@ export class BidiDocument implements DocumentDriver {
   }
 }
 
-async function install(
-  connection: BidiConnection,
-  context: string,
-  expression: string,
-): Promise<Bidi.Script.RemoteObjectReference> {
+async function install(connection: BidiConnection, context: string, expression: string): Promise<Handle> {
   const target = { context, sandbox: SANDBOX };
   const sent = connection.send("script.evaluate", { expression, target, awaitPromise: false, resultOwnership: ROOT });
   return { handle: (checked(await sent) as Bidi.Script.FunctionRemoteValue).handle ?? "" };

@@ -1,13 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Download } from "../exporter.ts";
 import { headerMap } from "./network.ts";
 import type { PageParts } from "./parts.ts";
 
 /** A page's downloads. The protocol can neither cancel one nor tell its progress, so both go by its files. */
 export class Downloads {
-  /** Takes them in place of the page's `download` event. */
+  /** While this is set, it takes each download in place of the page's `download` event. */
   divert: ((download: Download) => void) | undefined;
   readonly #folder: string;
   readonly #running = new Map<Download, (path: string | undefined) => void>();
@@ -29,10 +29,12 @@ export class Downloads {
       const fromThere = [...this.#running.keys()].filter(({ url }) => url === event.url);
       const download = fromThere.find(({ suggestedName }) => path?.endsWith(suggestedName)) ?? fromThere[0];
       if (download) void this.#end(download, path);
+      // One that was given up before it had a file has gone on to its end.
+      else if (path && dirname(path) === folder) rm(path).catch(() => {});
     });
   }
 
-  /** Undefined if none is running. */
+  /** Resolves when the running downloads have ended, and is undefined if there are none. */
   get finishing(): Promise<unknown> | undefined {
     return this.#running.size > 0 ? Promise.all([...this.#running.keys()].map(({ finished }) => finished)) : undefined;
   }
@@ -42,16 +44,14 @@ export class Downloads {
   }
 
   #begin(url: string, suggestedName: string, { type, total = 0 }: { type?: string; total?: number }): Download {
-    let finish: (path: string | undefined) => void = () => {};
+    const { promise: finished, resolve: finish } = Promise.withResolvers<string | undefined>();
     const received = (): number =>
       Math.max(0, ...this.#filesOf(suggestedName).map((file) => statSync(file, { throwIfNoEntry: false })?.size ?? 0));
     const download: Download = {
       url,
       suggestedName,
       type,
-      finished: new Promise((resolve) => {
-        finish = resolve;
-      }),
+      finished,
       get progress() {
         return { received: received(), total };
       },

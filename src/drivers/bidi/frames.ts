@@ -1,5 +1,7 @@
 // Keeps track of which document each frame holds, and of how far it has loaded.
+
 import type * as Bidi from "webdriver-bidi-protocol";
+import { DocumentSlot } from "../document-slot.ts";
 import { DocumentGone, type Interceptor, type LoadPhase } from "../driver.ts";
 import { verdictOn } from "../verdict.ts";
 import { ignoreBidiError } from "./connection.ts";
@@ -16,7 +18,7 @@ interface FrameState {
   parent?: string;
   /** The id of the navigation that is under way. */
   navigation?: string | null;
-  document?: { loading: Promise<BidiDocument>; loaded?: BidiDocument };
+  document: DocumentSlot<BidiDocument>;
 }
 
 export class Frames {
@@ -31,12 +33,12 @@ export class Frames {
     this.#parts = parts;
     this.#interceptors = interceptors;
     this.#onGone = onGone;
-    this.#frames.set(parts.id, {});
+    this.#frames.set(parts.id, { document: new DocumentSlot() });
     this.#watch();
   }
 
   add(id: string, parent: string): void {
-    if (!this.#frames.has(id)) this.#frames.set(id, { parent });
+    if (!this.#frames.has(id)) this.#frames.set(id, { parent, document: new DocumentSlot() });
   }
 
   hasChildren(id: string): boolean {
@@ -45,7 +47,7 @@ export class Frames {
 
   remove(id: string): void {
     for (const [child, { parent }] of this.#frames) if (parent === id) this.remove(child);
-    this.#forget(id);
+    this.#frames.get(id)?.document.forget();
     this.markStopped(id);
     this.#frames.delete(id);
     this.#onGone(id);
@@ -58,24 +60,7 @@ export class Frames {
   }
 
   documentOf(id: string): Promise<BidiDocument> {
-    const frame = this.#frames.get(id);
-    if (!frame) return Promise.reject(new DocumentGone());
-    if (frame.document && !frame.document.loaded?.gone) return frame.document.loading;
-    const entry: NonNullable<FrameState["document"]> = {
-      loading: this.#load(id).then(
-        (document) => {
-          if (frame.document !== entry) throw new DocumentGone();
-          entry.loaded = document;
-          return document;
-        },
-        (error: unknown) => {
-          if (frame.document === entry) frame.document = undefined;
-          throw error;
-        },
-      ),
-    };
-    frame.document = entry;
-    return entry.loading;
+    return this.#frames.get(id)?.document.get(() => this.#load(id)) ?? Promise.reject(new DocumentGone());
   }
 
   async #load(id: string): Promise<BidiDocument> {
@@ -95,12 +80,6 @@ export class Frames {
       .send("browsingContext.navigate", { context, url: "about:blank", wait })
       .catch(ignoreBidiError);
     return true;
-  }
-
-  #forget(id: string): void {
-    const frame = this.#frames.get(id);
-    frame?.document?.loaded?.markGone();
-    if (frame) frame.document = undefined;
   }
 
   #watch(): void {
@@ -134,7 +113,7 @@ export class Frames {
   #onCommitted({ context, navigation, url }: Bidi.BrowsingContext.NavigationInfo): void {
     const frame = this.#frames.get(context);
     if (frame) frame.navigation = navigation;
-    this.#forget(context);
+    frame?.document.forget();
     this.#announce(context, "committed");
     void this.#evictIfRefused(context, url);
     if (context !== this.mainId) return;

@@ -23,7 +23,7 @@ export class Interception {
   readonly #ofFrame: (frame: string | null) => Iterable<Interceptor>;
   readonly #forAll = new Set<Interceptor>();
   readonly #challenged = new Set<string>();
-  /** By request: the changes that await its response. Responses are held up only while there are any. */
+  /** The changes that await each request's response. Responses are held up only while there are any. */
   readonly #amendments = new Map<string, { url: string; changes: Record<string, string> }>();
   #responseIntercept: Promise<Bidi.Network.AddInterceptResult> | undefined;
   #users = 0;

@@ -112,7 +112,7 @@ export class BidiPage implements PageDriver {
 
   async navigate(url: string): Promise<{ error?: string; isDownload?: boolean }> {
     let isDownload = false;
-    const stopListening = this.incoming.on("browsingContext.downloadWillBegin", ({ navigation }) => {
+    using _listening = this.incoming.on("browsingContext.downloadWillBegin", ({ navigation }) => {
       isDownload ||= navigation !== null;
     });
     try {
@@ -121,8 +121,6 @@ export class BidiPage implements PageDriver {
     } catch (error) {
       if (!(error instanceof BidiError)) throw error;
       return isDownload ? { isDownload } : { error: errorName(error.message) };
-    } finally {
-      stopListening();
     }
   }
 

@@ -5,7 +5,7 @@ import type { BidiConnection, BidiEvents } from "./connection.ts";
 /** What each part of a page is built on. */
 export interface PageParts {
   connection: BidiConnection;
-  /** Of the main frame, which the protocol calls a top-level browsing context. */
+  /** The id of the main frame, which the protocol calls a top-level browsing context. */
   id: string;
   userContext: string;
   /** The browser's events for this page and its frames. */

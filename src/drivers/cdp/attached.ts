@@ -162,7 +162,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     return page;
   }
 
-  /** By asking, because to be told of new tabs is to be told of every tab. */
+  /** Polls, because to be told of new tabs is to be told of every tab. */
   async #findPopup(openerId: string, opener: CdpPage): Promise<void> {
     for (let poll = 1; poll <= POPUP_POLLS; poll++) {
       const popup = (await this.#targets()).find(
@@ -187,7 +187,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     if (url && !hasNavigated) page.events.emit("navigated", { url, sameDocument: false, unreachable: false });
   }
 
-  /** Of our own downloads only, `relay` tells as if the browser had saved them in our folder. */
+  /** `relay` reports only our own downloads, as if the browser had saved them in our folder. */
   #watchDownloads(relay: CdpSession, carrier: FileCarrier): void {
     const { downloadFolder } = this.#options;
     const ours = new Set<string>();

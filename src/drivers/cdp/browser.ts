@@ -84,7 +84,7 @@ export class CdpBrowser implements BrowserDriver {
     await this.#interception.add(interceptor);
   }
 
-  /** An unpacked extension, until the browser closes. */
+  /** Loads an unpacked extension, which stays until the browser closes. */
   async loadExtension(path: string): Promise<void> {
     await this.#root.send("Extensions.loadUnpacked", { path, enableInIncognito: true });
   }

@@ -26,7 +26,7 @@ const TARGET_GONE = /find browser context|Failed to open a new tab|(No target|Se
 const DOCUMENT_GONE =
   /\bcontext\b|ContextId|navigated|closed|crashed|Not attached|Detached while|No frame|not find object|was collected|node with given id/i;
 
-/** For a command whose target may have gone, which its other events already report. */
+/** Lets a command fail unseen. If its target has gone, other events report that. */
 export function ignoreCdpError(error: unknown): undefined {
   if (!(error instanceof CdpError || error instanceof DocumentGone)) throw error;
 }
@@ -63,7 +63,7 @@ export class CdpSession extends Emitter<Events> {
     return this.#rendering.around(method, params, () => this.#post(method, params));
   }
 
-  /** For a tab that may be behind another. */
+  /** A tab that may be behind another needs this, or it would hardly draw. */
   keepDrawingWhileUsed(): void {
     this.#rendering.isNeeded = true;
   }
@@ -133,7 +133,7 @@ export class CdpConnection {
   }
 
   post(command: { method: string; params: unknown; sessionId?: string }): number {
-    // Taken first, because a transport that carries files sends commands of its own.
+    // The id is taken first, because a transport that carries files sends commands of its own.
     const id = ++this.#lastId;
     this.#transport.send(JSON.stringify({ id, ...command }));
     return id;

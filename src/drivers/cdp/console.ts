@@ -3,7 +3,6 @@ import type { ConsoleMessage, Place, ScriptLister, StackFrame } from "../capture
 import { formatConsoleCall } from "../console-text.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 import { describeException } from "./evaluate.ts";
-import { listScripts } from "./inspector/sources.ts";
 
 type Value = Protocol.Runtime.RemoteObject;
 
@@ -20,9 +19,12 @@ const SILENT_CALLS = new Set(["endGroup", "clear", "profile", "profileEnd"]);
 /** The browser keeps every logged object alive for us until we let go. */
 const MESSAGES_PER_RELEASE = 500;
 
-export async function watchConsole(session: CdpSession, report: (message: ConsoleMessage) => void): Promise<void> {
+export async function watchConsole(
+  session: CdpSession,
+  scripts: ScriptLister,
+  report: (message: ConsoleMessage) => void,
+): Promise<void> {
   let logged = 0;
-  const scripts: ScriptLister = () => listScripts(session);
   session.on("Runtime.consoleAPICalled", ({ type, args, stackTrace }) => {
     if (++logged % MESSAGES_PER_RELEASE === 0) session.send("Runtime.discardConsoleEntries").catch(ignoreCdpError);
     if (SILENT_CALLS.has(type)) return;

@@ -31,7 +31,6 @@ export async function inPageWorld(session: CdpSession, objectId: string | undefi
 const realmOf = (objectId = ""): string => objectId.replace(/[^.]*$/, "");
 
 export class Discovery {
-  #adoptions = 0;
   readonly #session: CdpSession;
   readonly #documents: () => Promise<Discoverer[]>;
   readonly #hasFrames: () => boolean;
@@ -144,7 +143,7 @@ export class Discovery {
     const fresh = [...new Set(backendNodeIds).difference(document.adopted)];
     if (fresh.length === 0) return;
     for (const id of fresh) document.adopted.add(id);
-    const objectGroup = `adopted-${++this.#adoptions}`;
+    const objectGroup = crypto.randomUUID();
     const resolve = async (backendNodeId: number, executionContextId?: number): Promise<string | undefined> => {
       const resolving = this.#session.send("DOM.resolveNode", { backendNodeId, executionContextId, objectGroup });
       return (await resolving.catch(ignoreCdpError))?.object.objectId;

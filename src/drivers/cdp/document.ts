@@ -53,9 +53,8 @@ export class CdpDocument implements DocumentDriver {
 
   module<Api>({ name }: PageModule<Api>): Remote<Api> {
     return remote(async (method, args) => {
-      // Calls run in the order that they are sent, so this one need not wait for that.
-      const installed = this.#modules.get(name) ?? this.#install(name);
-      this.#modules.set(name, installed);
+      // Calls run in the order that they are sent, so this one need not wait for the module to be installed.
+      const installed = this.#modules.getOrInsertComputed(name, () => this.#install(name));
       const values = [name, method, ...args].map((value) => ({ value }));
       const [, { value }] = await Promise.all([installed, this.invoke("callModule", values, true)]);
       return unlessRefused(value);

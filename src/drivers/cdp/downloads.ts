@@ -1,54 +1,34 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { PageDriver } from "../driver.ts";
 import type { Download } from "../exporter.ts";
 import type { CdpSession } from "./connection.ts";
-
-/** By a page's events: who takes its downloads in their place. */
-export const diversions = new WeakMap<PageDriver["events"], (download: Download) => void>();
+import type { CdpExporter } from "./exporter.ts";
 
 export function watchDownloads(
   root: CdpSession,
   folder: string,
-  pageOf: (frame: string) => PageDriver | undefined,
+  pageOf: (frame: string) => { exporter: CdpExporter } | undefined,
 ): void {
   const running = new Map<string, { download: Download; finish(path: string | undefined): void }>();
   root.on("Browser.downloadWillBegin", ({ guid, frameId, url, suggestedFilename }) => {
-    let finish: (path: string | undefined) => void = () => {};
-    const finished = new Promise<string | undefined>((resolve) => {
-      finish = resolve;
-    });
+    const { promise: finished, resolve: finish } = Promise.withResolvers<string | undefined>();
     const download: Download = { url, suggestedName: suggestedFilename, finished };
     running.set(guid, { download, finish });
-    ids.set(download, guid);
-    const events = pageOf(frameId)?.events;
-    const take = events && diversions.get(events);
-    if (take) take(download);
-    else events?.emit("download", download);
+    pageOf(frameId)?.exporter.announce(download, guid);
   });
-  const fail = (guid: string): void => {
-    const { finish } = running.get(guid) ?? {};
-    const ended = (): void => finish?.(undefined);
-    const remove = (name: string): Promise<void> => rm(join(folder, name), { force: true });
-    // A download that broke off is kept by the browser for resuming, which nobody here can ask for.
-    remove(`${guid}.crdownload`)
-      // One that is cancelled as it completes may already have its final name.
-      .then(() => remove(guid))
-      .then(ended, ended);
+  const fail = async (guid: string): Promise<void> => {
+    const entry = running.get(guid);
+    // The browser keeps a broken download for resuming, and one that is cancelled as it completes has its final name.
+    for (const name of [`${guid}.crdownload`, guid]) await rm(join(folder, name)).catch(() => {});
+    entry?.finish(undefined);
   };
   root.on("Browser.downloadProgress", ({ guid, state, receivedBytes, totalBytes }) => {
     const entry = running.get(guid);
     if (entry) entry.download.progress = { received: receivedBytes, total: totalBytes };
     if (state === "inProgress") return;
     if (state === "completed") entry?.finish(join(folder, guid));
-    else fail(guid);
+    else void fail(guid);
     running.delete(guid);
   });
-  root.on("detached", () => {
-    for (const guid of running.keys()) fail(guid);
-  });
+  root.on("detached", () => running.keys().forEach(fail));
 }
-
-const ids = new WeakMap<Download, string>();
-
-export const guidOf = (download: Download): string => ids.get(download) ?? "";

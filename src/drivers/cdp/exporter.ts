@@ -1,9 +1,14 @@
-import type { Exporter } from "../exporter.ts";
+import type { Download, Exporter } from "../exporter.ts";
 import { ignoreCdpError } from "./connection.ts";
-import { diversions, guidOf } from "./downloads.ts";
 import type { PageParts } from "./parts.ts";
 
-export function cdpExporter({ root, session, events, browserContextId }: PageParts): Exporter {
+export interface CdpExporter extends Exporter {
+  /** Passes on a download of this page, which the browser reports to its own session. */
+  announce(download: Download, guid: string): void;
+}
+
+export function cdpExporter({ root, session, events, browserContextId }: PageParts): CdpExporter {
+  let divert: ((download: Download) => void) | undefined;
   let lastDocument: { url: string; mimeType: string } | undefined;
   session.on("Network.responseReceived", ({ type, response }) => {
     if (type === "Document") lastDocument = { url: response.url, mimeType: response.mimeType };
@@ -15,14 +20,18 @@ export function cdpExporter({ root, session, events, browserContextId }: PagePar
     },
     mhtml: async () => (await session.send("Page.captureSnapshot", { format: "mhtml" })).data,
     divertDownloads(take) {
-      diversions.set(events, (download) => {
-        if (lastDocument?.url === download.url) download.type = lastDocument.mimeType;
-        download.cancel = async () => {
-          await root.send("Browser.cancelDownload", { guid: guidOf(download), browserContextId }).catch(ignoreCdpError);
-        };
-        take(download);
-      });
-      return () => void diversions.delete(events);
+      divert = take;
+      return () => {
+        divert = undefined;
+      };
+    },
+    announce(download, guid) {
+      if (lastDocument?.url === download.url) download.type = lastDocument.mimeType;
+      download.cancel = async () => {
+        await root.send("Browser.cancelDownload", { guid, browserContextId }).catch(ignoreCdpError);
+      };
+      if (divert) divert(download);
+      else events.emit("download", download);
     },
   };
 }

@@ -1,5 +1,8 @@
 // Keeps track of which document each frame holds, as frames navigate and move between processes.
+
+import type { Protocol } from "devtools-protocol";
 import type { Emitter } from "../../base/emitter.ts";
+import { DocumentSlot } from "../document-slot.ts";
 import { DocumentGone, type LoadPhase, type PageEvents } from "../driver.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 import { Discovery } from "./discovery.ts";
@@ -16,13 +19,13 @@ export interface FrameHost {
 
 interface HostState extends FrameHost {
   frameIds: Set<string>;
-  documents: Map<string, { loading: Promise<CdpDocument>; loaded?: CdpDocument }>;
+  documents: Map<string, DocumentSlot<CdpDocument>>;
 }
 
 export class Frames {
   readonly #mainFrameId: string;
   readonly #events: Emitter<PageEvents>;
-  /** By the id of the host's own frame, which is also its target's id. */
+  /** Each host is under the id of its own frame, which is also its target's id. */
   readonly #hosts = new Map<string, HostState>();
 
   constructor(mainFrameId: string, events: Emitter<PageEvents>) {
@@ -69,29 +72,14 @@ export class Frames {
   }
 
   #documentIn(host: HostState, frameId: string): Promise<CdpDocument> {
-    const known = host.documents.get(frameId);
-    if (known && !known.loaded?.gone) return known.loading;
-    const entry: { loading: Promise<CdpDocument>; loaded?: CdpDocument } = {
-      loading: CdpDocument.load(host, frameId).then(
-        (document) => {
-          if (host.documents.get(frameId) !== entry) throw new DocumentGone();
-          entry.loaded = document;
-          return document;
-        },
-        (error: unknown) => {
-          if (host.documents.get(frameId) === entry) host.documents.delete(frameId);
-          throw error;
-        },
-      ),
-    };
-    host.documents.set(frameId, entry);
-    return entry.loading;
+    const slot = host.documents.getOrInsertComputed(frameId, () => new DocumentSlot());
+    return slot.get(() => CdpDocument.load(host, frameId));
   }
 
   #watchDocuments(host: HostState, ownFrameId: string): void {
     const { session, documents, uniqueContextIds, frameIds } = host;
     const forget = (frameId: string): void => {
-      documents.get(frameId)?.loaded?.markGone();
+      documents.get(frameId)?.forget();
       documents.delete(frameId);
     };
     const forgetAll = (): void => [...documents.keys()].forEach(forget);
@@ -161,4 +149,15 @@ export class Frames {
   #announce(frame: string, phase: LoadPhase): void {
     this.#events.emit("loading", { frame, isMain: frame === this.#mainFrameId, phase });
   }
+}
+
+/** For a page that was running before we attached, the browser does not report the frames that are there already. */
+export async function announceFrames(session: CdpSession): Promise<void> {
+  const announce = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
+    for (const child of childFrames) {
+      session.emit("Page.frameAttached", { frameId: child.frame.id, parentFrameId: frame.id });
+      announce(child);
+    }
+  };
+  announce((await session.send("Page.getFrameTree")).frameTree);
 }

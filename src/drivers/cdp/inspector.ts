@@ -3,26 +3,23 @@ import { type CdpSession, ignoreCdpError } from "./connection.ts";
 import type { CdpDocument } from "./document.ts";
 import { emulator } from "./inspector/emulation.ts";
 import { heapSnapshot, startTrace, stopTrace } from "./inspector/profiling.ts";
-import { listScripts, loadResource } from "./inspector/sources.ts";
+import { loadResource } from "./inspector/sources.ts";
 import { stylesOf } from "./inspector/styles.ts";
 import { callTool, listTools } from "./inspector/webmcp.ts";
 import { type PageParts, setPermission } from "./parts.ts";
 
 export function cdpInspector(parts: PageParts): Inspector {
-  const { session, targetId } = parts;
-  const sessions = new Set<CdpSession>();
+  const { session, targetId, scripts, frameSessions: sessions } = parts;
   let cacheDisabled = false;
   const applyCache = (one: CdpSession): Promise<unknown> =>
     one.send("Network.setCacheDisabled", { cacheDisabled }).catch(ignoreCdpError);
   parts.eachFrameSession((one) => {
-    sessions.add(one);
-    one.on("detached", () => sessions.delete(one));
     // A new frame's network events are switched on right after this callback, and the setting needs them.
     if (cacheDisabled) queueMicrotask(() => void applyCache(one));
   });
 
   return {
-    scripts: () => listScripts(session),
+    scripts,
     load: (url) => loadResource(session, targetId, url),
     async bypassCache(bypass) {
       cacheDisabled = bypass;
@@ -34,7 +31,7 @@ export function cdpInspector(parts: PageParts): Inspector {
         ["loopback-network", "local-network-access"].map((name) => setPermission(parts, origin, name, "granted")),
       );
     },
-    emulate: emulator(parts, sessions),
+    emulate: emulator(parts),
     styles: (document, element) => (document as CdpDocument).withNode(element, stylesOf),
     startTrace: () => startTrace(session),
     stopTrace: async () => ({ ...(await stopTrace(session)), frame: targetId }),

@@ -14,10 +14,10 @@ export class Interception {
   readonly #interceptors = new Set<Interceptor>();
   readonly #sessions = new Set<CdpSession>();
   readonly #challenged = new Set<string>();
-  /** By request: the changes that await its response. */
+  /** The changes that await each request's response. */
   readonly #amendments = new Map<string, Record<string, string>>();
 
-  /** Those that a page passes on to the pages that it opens. */
+  /** The interceptors that a page passes on to the pages that it opens. */
   get inherited(): Interceptor[] {
     return [...this.#interceptors].filter(({ inherited }) => inherited);
   }

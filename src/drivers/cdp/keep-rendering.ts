@@ -47,7 +47,7 @@ export class KeepRendering {
     }
   }
 
-  /** A later attachment to the same tab has a film of its own, which this one must not stop. */
+  /** A later attachment to the same tab has a screencast of its own, which this one must not stop. */
   end(): void {
     this.#isRolling = false;
   }

@@ -10,23 +10,22 @@ import type {
   PageDriver,
   PageEvents,
 } from "../driver.ts";
-import type { Exporter } from "../exporter.ts";
 import type { Inspector } from "../inspector.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Screencast } from "../screencast.ts";
 import type { SiteData } from "../site-data.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 import { watchConsole } from "./console.ts";
-import { cdpExporter } from "./exporter.ts";
-import { Frames } from "./frames.ts";
+import { type CdpExporter, cdpExporter } from "./exporter.ts";
+import { announceFrames, Frames } from "./frames.ts";
 import { CdpInput } from "./input.ts";
-import { emulatedPixelRatio, emulatesTouch } from "./inspector/emulation.ts";
+import { scriptLister } from "./inspector/sources.ts";
 import { cdpInspector } from "./inspector.ts";
 import { Interception } from "./interception.ts";
 import { NetworkWatcher } from "./network.ts";
+import type { PageParts } from "./parts.ts";
 import { cdpRecorder } from "./recorder.ts";
 import { cdpScreencast } from "./screencast.ts";
-import { announceFrames } from "./shared-page.ts";
 import { cdpSiteData } from "./site-data.ts";
 
 interface NewPage {
@@ -42,7 +41,7 @@ interface NewPage {
 
 /** For this long after our input, what a shared page does is taken to be our doing and not the person's. */
 const DRIVEN_MS = 5000;
-/** A little over what the browser gives a closing page for its last scripts. */
+/** This is a little over what the browser gives a closing page for its last scripts. */
 const UNLOAD_MS = 600;
 const CLOSE_REQUESTS = 5;
 
@@ -51,12 +50,11 @@ export class CdpPage implements PageDriver {
   readonly ready: Promise<unknown>;
   readonly inspector: Inspector;
   readonly siteData: SiteData;
-  readonly exporter: Exporter;
+  readonly exporter: CdpExporter;
   readonly recorder: Recorder;
   readonly screencast: Screencast;
-  readonly #root: CdpSession;
+  readonly #parts: PageParts;
   readonly #session: CdpSession;
-  readonly #targetId: string;
   readonly #isShared: boolean;
   #driving: NodeJS.Timeout | undefined;
   readonly #frames: Frames;
@@ -68,9 +66,7 @@ export class CdpPage implements PageDriver {
 
   constructor({ root, session, targetId, browserContextId, options, opener, isShared = false }: NewPage) {
     this.#isShared = isShared;
-    this.#root = root;
     this.#session = session;
-    this.#targetId = targetId;
     this.#frames = new Frames(targetId, this.events);
     this.#network = new NetworkWatcher(targetId, this.events);
     this.#input = new CdpInput(session);
@@ -78,15 +74,19 @@ export class CdpPage implements PageDriver {
       this.#frameSessionUsers.push(use);
       for (const one of this.#frameSessions) use(one);
     };
-    const parts = {
+    const parts: PageParts = {
       root,
       session,
       targetId,
       browserContextId,
       viewport: options.viewport,
       events: this.events,
+      frameSessions: this.#frameSessions,
+      scripts: scriptLister(session),
+      emulation: {},
       eachFrameSession,
     };
+    this.#parts = parts;
     eachFrameSession((one) => {
       for (const source of options.initScripts ?? [])
         one.send("Page.addScriptToEvaluateOnNewDocument", { source }).catch(ignoreCdpError);
@@ -140,7 +140,9 @@ export class CdpPage implements PageDriver {
       frameId && this.#isShared && announceFrames(session),
       frameId && this.isDriven && session.send("Page.setInterceptFileChooserDialog", { enabled: true }),
       this.#network.watch(session),
-      watchConsole(session, (message) => this.events.emit("console", message)),
+      watchConsole(session, session === this.#session ? this.#parts.scripts : scriptLister(session), (message) =>
+        this.events.emit("console", message),
+      ),
       session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);
@@ -174,11 +176,13 @@ export class CdpPage implements PageDriver {
   }
 
   mainDocument(): Promise<DocumentDriver> {
-    return this.#frames.documentOf(this.#targetId, this.#session);
+    return this.#frames.documentOf(this.#parts.targetId, this.#session);
   }
 
   async title(): Promise<string> {
-    const info = await this.#root.send("Target.getTargetInfo", { targetId: this.#targetId }).catch(ignoreCdpError);
+    const info = await this.#parts.root
+      .send("Target.getTargetInfo", { targetId: this.#parts.targetId })
+      .catch(ignoreCdpError);
     const { title = "", url = "" } = info?.targetInfo ?? {};
     // The browser shows the address in place of a missing title.
     const host = URL.parse(url)?.host.replace(/^www\./, "");
@@ -222,7 +226,7 @@ export class CdpPage implements PageDriver {
   }
 
   get hasTouch(): boolean {
-    return emulatesTouch(this.#session);
+    return this.#parts.emulation.screen?.touch ?? false;
   }
 
   tap(point: Point): Promise<void> {
@@ -245,8 +249,8 @@ export class CdpPage implements PageDriver {
 
   async screenshot(options: { format: ImageFormat; clip?: Box; beyondViewport?: boolean }): Promise<string> {
     const { format, beyondViewport } = options;
-    // In CSS pixels whatever the device, so that a point in the picture is a point to click.
-    const scale = 1 / emulatedPixelRatio(this.#session);
+    // The picture is in CSS pixels whatever the device, so that a point in the picture is a point to click.
+    const scale = 1 / (this.#parts.emulation.screen?.scale ?? 1);
     const clip = options.clip ?? (scale === 1 ? undefined : await this.#visibleArea());
     const { data } = await this.#session.send("Page.captureScreenshot", {
       format,
@@ -266,7 +270,7 @@ export class CdpPage implements PageDriver {
   async close(): Promise<boolean> {
     const gone = new Promise((resolve) => this.#session.on("detached", resolve));
     for (let request = 1; request <= CLOSE_REQUESTS; request++) {
-      await this.#root.send("Target.closeTarget", { targetId: this.#targetId }).catch(ignoreCdpError);
+      await this.#parts.root.send("Target.closeTarget", { targetId: this.#parts.targetId }).catch(ignoreCdpError);
       if (!this.#session.closed) await within(UNLOAD_MS, gone);
       if (this.#session.closed) return true;
     }

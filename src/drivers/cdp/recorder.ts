@@ -1,10 +1,9 @@
 import { pageScript } from "../page-script.ts";
 import type { Listener, ListeningModule, Recorder } from "../recorder.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
+import { WORLD } from "./document.ts";
 import type { PageParts } from "./parts.ts";
 
-/** The one that documents are driven in, so that the module's two copies can meet. */
-const WORLD = "tiller";
 const CHANNEL = "tillerHeard";
 
 function script({ name }: ListeningModule, method: "listen" | "stopListening"): string {
@@ -14,6 +13,7 @@ function script({ name }: ListeningModule, method: "listen" | "stopListening"): 
     call("callModule", ${module}, ${call.join()}); }`;
 }
 
+/** Runs in the world that documents are driven in, so that the module's two copies can meet. */
 async function runEverywhere(session: CdpSession, source: string): Promise<() => Promise<unknown>> {
   const options = { source, worldName: WORLD, runImmediately: true };
   const { identifier } = await session.send("Page.addScriptToEvaluateOnNewDocument", options);
@@ -53,13 +53,9 @@ function watchBrowser({ session, targetId }: PageParts, listener: Listener): (()
 }
 
 export function cdpRecorder(parts: PageParts): Recorder {
-  const sessions = new Set<CdpSession>();
+  const sessions = parts.frameSessions;
   let onSession: ((session: CdpSession) => void) | undefined;
-  parts.eachFrameSession((session) => {
-    sessions.add(session);
-    session.on("detached", () => sessions.delete(session));
-    onSession?.(session);
-  });
+  parts.eachFrameSession((session) => onSession?.(session));
   return {
     async listen(module, listener) {
       const stops = watchBrowser(parts, listener);

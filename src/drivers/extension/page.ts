@@ -18,6 +18,8 @@ interface Attached {
 export class ExtensionPage extends CdpPage {
   readonly tab: LinkedTab;
   readonly link: TabLink;
+  /** The wrapper of each of the page's documents that hides what the person has typed there. */
+  readonly #discreet = new WeakMap<DocumentDriver, Promise<DocumentDriver>>();
   #url: string;
 
   constructor({ tab, link, target, url, options, opener }: Attached) {
@@ -47,14 +49,14 @@ export class ExtensionPage extends CdpPage {
 
   override async mainDocument(): Promise<DocumentDriver> {
     const document = await super.mainDocument();
-    return this.tab.isOwn ? document : withoutTypedText(document);
+    return this.tab.isOwn ? document : this.#withoutTypedText(document);
   }
 
   /** A link that opens a tab would bring it to the front, unless it is clicked as a person does to prevent that. */
   override async mouse(inputs: MouseInput[]): Promise<void> {
     const release = inputs.at(-1);
     if (release?.type !== "up" || release.button !== "left" || release.modifiers?.length) return super.mouse(inputs);
-    // Asked while the button goes down, so that it adds no wait.
+    // The page is asked while the button goes down, so that it adds no wait.
     const asking = super.mainDocument().then((document) => document.module(NEW_TABS).opensTab(release.point));
     const pressing = super.mouse(inputs.slice(0, -1));
     const releasing = asking
@@ -62,18 +64,20 @@ export class ExtensionPage extends CdpPage {
       .then((opensTab) => super.mouse([opensTab ? { ...release, modifiers: [IN_BACKGROUND] } : release]));
     await Promise.all([pressing, releasing]);
   }
+
+  #withoutTypedText(document: DocumentDriver): Promise<DocumentDriver> {
+    return this.#discreet.getOrInsertComputed(document, () => {
+      const concealing = conceal(document, (content) => this.#withoutTypedText(content));
+      concealing.catch(() => this.#discreet.delete(document));
+      return concealing;
+    });
+  }
 }
 
-const discreet = new WeakMap<DocumentDriver, Promise<DocumentDriver>>();
-
-function withoutTypedText(document: DocumentDriver): Promise<DocumentDriver> {
-  const known = discreet.get(document) ?? conceal(document);
-  discreet.set(document, known);
-  known.catch(() => discreet.delete(document));
-  return known;
-}
-
-async function conceal(document: DocumentDriver): Promise<DocumentDriver> {
+async function conceal(
+  document: DocumentDriver,
+  wrap: (content: DocumentDriver) => Promise<DocumentDriver>,
+): Promise<DocumentDriver> {
   const typed = document.module(TYPED);
   await typed.conceal();
   const overrides: Pick<DocumentDriver, "call" | "contentOf"> = {
@@ -84,7 +88,7 @@ async function conceal(document: DocumentDriver): Promise<DocumentDriver> {
         : document.call(method, ...args),
     async contentOf(frame) {
       const content = await document.contentOf(frame);
-      return content && withoutTypedText(content);
+      return content && wrap(content);
     },
   };
   return new Proxy(document, {

@@ -61,7 +61,7 @@ export class TabLink extends CdpConnection {
 
   #fail(sessionId: string | undefined, id: number, error: Error): void {
     const refusal = sessionId !== undefined && hasCode(error, "not-permitted") ? error : undefined;
-    // Later, because a connection that has ended refuses before `send` is waiting.
+    // It is delivered later, because a connection that has ended refuses before `send` is waiting.
     queueMicrotask(() => this.#deliver(sessionId, { id, error: { message: error.message, refusal } }));
   }
 

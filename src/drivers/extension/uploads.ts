@@ -8,16 +8,15 @@ import { type CdpSession, ignoreCdpError } from "../cdp/connection.ts";
 import { describeException } from "../cdp/evaluate.ts";
 import { pageScript } from "../page-script.ts";
 
-/** As base64, each fits one native message. */
+/** As base64, each chunk fits one native message. */
 const CHUNK_BYTES = 720 * 1024;
 const IN_FLIGHT = 4;
-let lastGroup = 0;
 
 export async function attachFiles(
   session: CdpSession,
   { files: paths, objectId: given, backendNodeId }: Protocol.DOM.SetFileInputFilesRequest,
 ): Promise<void> {
-  const objectGroup = `upload-${++lastGroup}`;
+  const objectGroup = crypto.randomUUID();
   const { default: mime } = await import("mime");
   try {
     const objectId = given ?? (await session.send("DOM.resolveNode", { backendNodeId, objectGroup })).object.objectId;

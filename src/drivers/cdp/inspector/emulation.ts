@@ -10,18 +10,11 @@ interface Setting {
   apply(session: CdpSession, emulation: Emulation, parts: PageParts): Promise<unknown>;
 }
 
-const screens = new WeakMap<CdpSession, Emulation["screen"]>();
-
-export const emulatedPixelRatio = (session: CdpSession): number => screens.get(session)?.scale ?? 1;
-
-export const emulatesTouch = (session: CdpSession): boolean => screens.get(session)?.touch ?? false;
-
 const SETTINGS: Setting[] = [
   {
     reads: ["screen"],
     pageOnly: true,
     apply(session, { screen }, { viewport }) {
-      screens.set(session, screen);
       const size = screen ?? viewport;
       if (!size) return session.send("Emulation.clearDeviceMetricsOverride");
       const { width, height } = size;
@@ -83,19 +76,20 @@ const SETTINGS: Setting[] = [
 const changedSettings = (before: Emulation, after: Emulation): Setting[] =>
   SETTINGS.filter(({ reads }) => reads.some((key) => !isDeepStrictEqual(before[key], after[key])));
 
-export function emulator(parts: PageParts, sessions: Set<CdpSession>): (emulation: Emulation) => Promise<void> {
-  let current: Emulation = {};
+export function emulator(parts: PageParts): (emulation: Emulation) => Promise<void> {
   const permit = permitter(parts);
   const applyToFrame = (frame: CdpSession, settings: Setting[]): Promise<unknown> =>
-    Promise.all(settings.map(({ pageOnly, apply }) => !pageOnly && apply(frame, current, parts).catch(ignoreCdpError)));
-  parts.eachFrameSession((frame) => void applyToFrame(frame, changedSettings({}, current)));
+    Promise.all(
+      settings.map(({ pageOnly, apply }) => !pageOnly && apply(frame, parts.emulation, parts).catch(ignoreCdpError)),
+    );
+  parts.eachFrameSession((frame) => void applyToFrame(frame, changedSettings({}, parts.emulation)));
 
   return async (next) => {
-    const settings = changedSettings(current, next);
-    current = next;
+    const settings = changedSettings(parts.emulation, next);
+    parts.emulation = next;
     await Promise.all([
       ...settings.map(({ apply }) => apply(parts.session, next, parts)),
-      ...[...sessions].map((frame) => frame !== parts.session && applyToFrame(frame, settings)),
+      ...[...parts.frameSessions].map((frame) => frame !== parts.session && applyToFrame(frame, settings)),
       permit(next.permissions ?? []),
     ]);
   };
@@ -118,7 +112,7 @@ function permitter(parts: PageParts): (names: string[]) => Promise<void> {
   }
   const follow = (url: string): void =>
     void grant(/^https?:/.test(url) ? new URL(url).origin : undefined, granted.names).catch(ignoreCdpError);
-  // At the request, because the page may ask in its first script.
+  // Permissions follow the request, because the page may ask in its first script.
   events.on("request", ({ isMainDocument, url }) => isMainDocument && follow(url));
   events.on("navigated", ({ url }) => follow(url));
   events.on("closed", () => follow(""));

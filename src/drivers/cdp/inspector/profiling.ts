@@ -5,7 +5,7 @@ import { CdpError, type CdpSession } from "../connection.ts";
 import { readStream } from "./sources.ts";
 
 const TRACE_BUFFER_KB = 100_000;
-/** Near the longest string that Node can hold. */
+/** This is near the longest string that Node can hold. */
 const MAX_TRACE_BYTES = 500_000_000;
 const CATEGORIES = [
   "blink.user_timing",
@@ -48,17 +48,13 @@ export async function stopTrace(session: CdpSession): Promise<{ json: string; tr
 export async function heapSnapshot(session: CdpSession, limit: number): Promise<string | undefined> {
   const chunks: string[] = [];
   let length = 0;
-  const stopListening = session.on("HeapProfiler.addHeapSnapshotChunk", ({ chunk }) => {
+  using _listening = session.on("HeapProfiler.addHeapSnapshotChunk", ({ chunk }) => {
     length += chunk.length;
     if (length <= limit) chunks.push(chunk);
   });
-  try {
-    // What the console keeps alive for us is not the page's leak.
-    await session.send("Runtime.discardConsoleEntries");
-    await session.send("HeapProfiler.collectGarbage");
-    await session.send("HeapProfiler.takeHeapSnapshot", {});
-    return length <= limit ? chunks.join("") : undefined;
-  } finally {
-    stopListening();
-  }
+  // What the console keeps alive for us is not the page's leak.
+  await session.send("Runtime.discardConsoleEntries");
+  await session.send("HeapProfiler.collectGarbage");
+  await session.send("HeapProfiler.takeHeapSnapshot", {});
+  return length <= limit ? chunks.join("") : undefined;
 }

@@ -1,24 +1,26 @@
-import type { Script } from "../../capture.ts";
+import type { Script, ScriptLister } from "../../capture.ts";
 import { type CdpSession, ignoreCdpError } from "../connection.ts";
 
 const MAX_RESOURCE_BYTES = 100_000_000;
-const listings = new WeakMap<CdpSession, Promise<Script[]>>();
 
 /** Starting the debugger announces every script. Callers that ask together share one start. */
-export function listScripts(session: CdpSession): Promise<Script[]> {
-  const listing = listings.get(session) ?? announceScripts(session).finally(() => listings.delete(session));
-  listings.set(session, listing);
-  return listing;
+export function scriptLister(session: CdpSession): ScriptLister {
+  let listing: Promise<Script[]> | undefined;
+  return () => {
+    listing ??= announceScripts(session).finally(() => {
+      listing = undefined;
+    });
+    return listing;
+  };
 }
 
 async function announceScripts(session: CdpSession): Promise<Script[]> {
   const scripts: Script[] = [];
-  const stopListening = session.on("Debugger.scriptParsed", ({ scriptId, url, sourceMapURL }) => {
+  using _listening = session.on("Debugger.scriptParsed", ({ scriptId, url, sourceMapURL }) => {
     if (url) scripts.push({ id: scriptId, url, sourceMapUrl: sourceMapURL || undefined });
   });
-  // Sent together, so that a `debugger` statement has no time to hold the page.
+  // The two are sent together, so that a `debugger` statement has no time to hold the page.
   await Promise.all([session.send("Debugger.enable", {}), session.send("Debugger.disable")]).catch(ignoreCdpError);
-  stopListening();
   return scripts;
 }
 
@@ -29,7 +31,7 @@ export async function loadResource(session: CdpSession, frameId: string, url: st
   return handle ? readStream(session, handle, MAX_RESOURCE_BYTES).catch(ignoreCdpError) : undefined;
 }
 
-/** Undefined if there are more than `limit` bytes. */
+/** Gives undefined if there are more than `limit` bytes. */
 export async function readStream(session: CdpSession, handle: string, limit: number): Promise<string | undefined> {
   const chunks: Buffer[] = [];
   try {

@@ -7,7 +7,7 @@ type Sheets = Map<string | undefined, Sheet>;
 
 export async function stylesOf(objectId: string, session: CdpSession): Promise<Styles> {
   const sheets: Sheets = new Map();
-  const stopListening = session.on("CSS.styleSheetAdded", ({ header }) => sheets.set(header.styleSheetId, header));
+  using _listening = session.on("CSS.styleSheetAdded", ({ header }) => sheets.set(header.styleSheetId, header));
   try {
     const [, , , { nodeId }] = await Promise.all([
       session.send("DOM.enable", {}),
@@ -25,7 +25,6 @@ export async function stylesOf(objectId: string, session: CdpSession): Promise<S
       computed: Object.fromEntries(computedStyle.map(({ name, value }) => [name, value])),
     };
   } finally {
-    stopListening();
     await Promise.all([session.send("CSS.disable"), session.send("DOM.disable")]).catch(ignoreCdpError);
   }
 }

@@ -9,10 +9,8 @@ type Response = Protocol.WebMCP.ToolRespondedEvent;
 async function toolsIn(session: CdpSession): Promise<Protocol.WebMCP.Tool[] | undefined> {
   const tools: Protocol.WebMCP.Tool[] = [];
   await session.send("WebMCP.disable").catch(ignoreCdpError);
-  const stopListening = session.on("WebMCP.toolsAdded", (added) => tools.push(...added.tools));
-  const enabled = await session.send("WebMCP.enable").then(() => true, ignoreCdpError);
-  stopListening();
-  return enabled ? tools : undefined;
+  using _listening = session.on("WebMCP.toolsAdded", (added) => tools.push(...added.tools));
+  return await session.send("WebMCP.enable").then(() => tools, ignoreCdpError);
 }
 
 export async function listTools(sessions: CdpSession[]): Promise<PageTool[] | undefined> {
@@ -56,17 +54,14 @@ async function invoke(
   signal: AbortSignal,
 ): Promise<Response> {
   const started = session.send("WebMCP.invokeTool", { frameId: tool.frameId, toolName: tool.name, input });
-  let stopListening = (): void => {};
-  const responded = new Promise<Response>((resolve, reject) => {
-    started.catch(reject);
-    stopListening = session.on("WebMCP.toolResponded", (response) =>
-      started.then(({ invocationId }) => invocationId === response.invocationId && resolve(response), reject),
-    );
-  });
+  const { promise: responded, resolve, reject } = Promise.withResolvers<Response>();
+  started.catch(reject);
+  using _listening = session.on("WebMCP.toolResponded", (response) =>
+    started.then(({ invocationId }) => invocationId === response.invocationId && resolve(response), reject),
+  );
   try {
     return await unlessAborted(signal, responded);
   } finally {
-    stopListening();
     if (signal.aborted) started.then((call) => session.send("WebMCP.cancelInvocation", call)).catch(ignoreCdpError);
   }
 }
