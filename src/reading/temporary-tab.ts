@@ -1,17 +1,10 @@
-import type { PageDriver } from "../drivers/driver.ts";
 import { FullAccess } from "../tab/access/access.ts";
 import type { Operation } from "../tab/operation.ts";
-import type { Tab } from "../tab/tab.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import { Turn } from "../tab/turn.ts";
 
 /** A page has this long to load, unless the caller gives a time-out. */
 const LOAD_LIMIT_MS = 20_000;
-
-const temporary = new WeakMap<PageDriver, Tab>();
-
-/** Also while that tab is closing, when its session no longer lists it. */
-export const temporaryTabOf = (page: PageDriver): Tab | undefined => temporary.get(page);
 
 /** Works in a tab that is never the current one, and is gone afterwards along with any that it opened. */
 export async function inTemporaryTab<Result>(
@@ -20,7 +13,7 @@ export async function inTemporaryTab<Result>(
   limit = LOAD_LIMIT_MS,
 ): Promise<Result> {
   const tab = await tabs.open();
-  temporary.set(tab.driver, tab);
+  tabs.temporary.set(tab.driver, tab);
   // Nobody is there to answer a dialog. This listener comes before those of any wait, which would fail on one.
   tab.events.on("changed", () => {
     if (!tab.dialog) return;
@@ -33,5 +26,6 @@ export async function inTemporaryTab<Result>(
   } finally {
     const opened = tab.takeNews(new FullAccess()).flatMap((news) => (news.kind === "new-tab" ? news.tab : []));
     await Promise.all([tab, ...tabs.all.filter(({ id }) => opened.includes(id))].map((one) => tabs.close(one)));
+    tabs.temporary.delete(tab.driver);
   }
 }

@@ -26,6 +26,8 @@ const byNumber = (a: { id: string }, b: { id: string }): number => Number(a.id.s
 const MAX_IDS_NAMED = 10;
 
 export class TabSet {
+  /** The tabs that commands have opened for their own use, until each has finished closing. */
+  readonly temporary = new Map<PageDriver, Tab>();
   current: Tab | undefined;
   /** The hosts whose wall a person has been handed. */
   readonly handovers = new Set<string>();

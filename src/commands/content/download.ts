@@ -6,7 +6,7 @@ import { quote } from "../../base/text.ts";
 import { CONTENT } from "../../contract/page/modules/content.ts";
 import type { Download } from "../../drivers/exporter.ts";
 import { atAddress, DownloadTrap, downloadFrom, finish, forceDownload, typeOf } from "../../reading/downloads.ts";
-import { inTemporaryTab, temporaryTabOf } from "../../reading/temporary-tab.ts";
+import { inTemporaryTab } from "../../reading/temporary-tab.ts";
 import { click } from "../../tab/act/pointer.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import type { Handle } from "../../tab/see/frame.ts";
@@ -105,7 +105,7 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
   const { tab, operation } = turn;
   const label = turn.label(handle);
   const [tabsBefore, urlBefore] = [tabs.all, tab.url];
-  const newTabs = (): Tab[] => tabs.all.filter((one) => !tabsBefore.includes(one) && !temporaryTabOf(one.driver));
+  const newTabs = (): Tab[] => tabs.all.filter((one) => !tabsBefore.includes(one) && !tabs.temporary.has(one.driver));
   const trap = new DownloadTrap(turn.access).watch(tab);
   // A link with a target starts its download in the tab that it opens.
   const stopAdopting = tab.events.on("changed", () => {

@@ -8,7 +8,6 @@ import type { ExtensionBrowser } from "../../drivers/extension/browser.ts";
 import { requireSwitch } from "../../drivers/extension/relayed-methods.ts";
 import { type Need, type Permissions, switchFor } from "../../policy/permissions.ts";
 import { pdfIn } from "../../reading/downloads.ts";
-import { temporaryTabOf } from "../../reading/temporary-tab.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Hooks } from "../pipeline/call.ts";
 import type { Supervisor } from "../pipeline/call-access.ts";
@@ -49,8 +48,9 @@ export class ChromeEngine extends Engine implements Supervisor {
     this.#browser = browser;
     this.#popup = popup;
     browser.news.on("lost", ({ holder: { session }, page, cause }) => {
-      const temporary = temporaryTabOf(page);
-      const tab = temporary ?? this.sessions.find(({ name }) => name === session)?.tabs.ownerOf(page);
+      const tabs = this.sessions.find(({ name }) => name === session)?.tabs;
+      const temporary = tabs?.temporary.get(page);
+      const tab = temporary ?? tabs?.ownerOf(page);
       const isPdf = tab && cause.code !== "not-permitted" && pdfIn(tab);
       // Whoever opened it gets the file another way.
       if (isPdf && temporary) return void page.close();

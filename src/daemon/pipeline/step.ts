@@ -1,12 +1,11 @@
 // The way of every command, whether it is the whole call or a step of one: validate, permit, queue, deadline, run.
-import { asTillerError, TillerError } from "../../base/errors.ts";
+import { asTillerError, type TillerError } from "../../base/errors.ts";
 import { unlessAborted } from "../../base/time.ts";
 import type { DaemonCommand, PageCommand, SessionContext } from "../../commands/define.ts";
 import { findCommand, type Valid, validate } from "../../commands/validate.ts";
 import { thisBuild } from "../../contract/catalogue/build.ts";
 import { type Spell, speller } from "../../contract/catalogue/spelling.ts";
 import { type Answer, type Approval, type ApprovalRequest, failure } from "../../contract/socket/messages.ts";
-import { DocumentGone } from "../../drivers/driver.ts";
 import { audit } from "../../policy/audit.ts";
 import { describeHappening } from "../../tab/happenings.ts";
 import { Operation } from "../../tab/operation.ts";
@@ -200,13 +199,6 @@ export class Step {
 }
 
 function explain(thrown: unknown): TillerError {
-  if (thrown instanceof DocumentGone) {
-    return new TillerError({
-      code: "stale",
-      message: "The page was replaced during the command.",
-      remedy: { goal: "See what is there now", command: "snapshot" },
-    });
-  }
   const error = asTillerError(thrown);
   if (error.code === "internal") console.error(thrown);
   return error;
