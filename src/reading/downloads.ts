@@ -1,6 +1,5 @@
 // Starting a download and waiting for its end.
 
-import { rm } from "node:fs/promises";
 import { showSize } from "../artifacts/artifacts.ts";
 import { hasCode, TillerError } from "../base/errors.ts";
 import { quote, seconds } from "../base/text.ts";
@@ -8,7 +7,7 @@ import { unlessAborted, within } from "../base/time.ts";
 import { CONTENT } from "../contract/page/modules/content.ts";
 import type { NetworkRequest } from "../drivers/capture.ts";
 import { supported } from "../drivers/driver.ts";
-import type { Download } from "../drivers/exporter.ts";
+import { type Download, discard } from "../drivers/exporter.ts";
 import type { Access } from "../tab/access/access.ts";
 import { admitDownload } from "../tab/access/downloads.ts";
 import { navigate } from "../tab/act/navigate.ts";
@@ -171,12 +170,6 @@ export async function finish(
     await discard(download);
     throw error;
   }
-}
-
-export async function discard(download: Download): Promise<void> {
-  await download.cancel?.();
-  const file = await within(STALL_MS / 10, download.finished);
-  if (file) await rm(file, { force: true });
 }
 
 /** The server's word counts, unless it says nothing. Then the file's name decides. */

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { showSize } from "../artifacts/artifacts.ts";
 import { TillerError } from "../base/errors.ts";
-import type { Download } from "../drivers/exporter.ts";
+import { type Download, discard } from "../drivers/exporter.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Operation } from "../tab/operation.ts";
 import type { Handle } from "../tab/see/frame.ts";
@@ -11,7 +11,7 @@ import { settle } from "../tab/settle/settle.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Turn } from "../tab/turn.ts";
 import { type Content, contentOf } from "./blocks.ts";
-import { atAddress, discard, downloadFrom, finish, forceDownload, typeOf } from "./downloads.ts";
+import { atAddress, downloadFrom, finish, forceDownload, typeOf } from "./downloads.ts";
 import { blocksOfFile, hasText, MAX_READ_BYTES, PDF, tooLargeToRead } from "./files.ts";
 import { inTemporaryTab } from "./temporary-tab.ts";
 

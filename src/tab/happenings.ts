@@ -4,12 +4,20 @@ import { clip, count, quote } from "../base/text.ts";
 import type { Spell } from "../contract/catalogue/spelling.ts";
 import type { NetworkRequest } from "../drivers/capture.ts";
 import type { Dialog } from "../drivers/driver.ts";
+import { type DownloadLimit, MAX_BYTES, MAX_FILES } from "./download-allowance.ts";
 
 export type Happening =
   | ({ kind: "dialog"; tab: string } & Dialog)
   | { kind: "new-tab"; tab: string; url: string }
   | { kind: "tab-closed"; tab: string; current?: string }
-  | { kind: "download"; name: string; state: "running" | "failed" | "done"; path?: string }
+  | {
+      kind: "download";
+      name: string;
+      state: "running" | "failed" | "done";
+      path?: string;
+      limit?: DownloadLimit;
+      url?: string;
+    }
   | { kind: "file-chooser" }
   /** From a person in the live view. `element` is a label with its ref. */
   | { kind: "note"; tab: string; text: string; element?: string }
@@ -30,6 +38,13 @@ export function describeHappening(happening: Happening, spell: Spell): string {
       return `! ${happening.tab} closed${happening.current ? `; now on ${happening.current}` : ""}`;
     case "download":
       if (happening.path) return `downloaded ${quote(happening.path)}`;
+      if (happening.limit) {
+        const why =
+          happening.limit === "size"
+            ? `was cancelled, as a page may save only ${MAX_BYTES / 1e6} MB`
+            : `and any after it were cancelled, as a page may save only ${MAX_FILES} files`;
+        return `! download of ${quote(happening.name)} ${why} unasked: ${spell("download", { target: showUrl(happening.url ?? "URL", 2000) })}`;
+      }
       return happening.state === "failed"
         ? `! download of ${quote(happening.name)} failed`
         : `downloading ${quote(happening.name)}`;

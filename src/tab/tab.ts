@@ -2,10 +2,11 @@ import { Emitter } from "../base/emitter.ts";
 import { TillerError } from "../base/errors.ts";
 import type { Point, Secrets } from "../contract/page/api.ts";
 import type { Dialog, PageDriver, PageEvents } from "../drivers/driver.ts";
-import type { Download } from "../drivers/exporter.ts";
+import { type Download, discard } from "../drivers/exporter.ts";
 import type { Emulation } from "../drivers/inspector.ts";
 import type { Access } from "./access/access.ts";
 import { admitDownload } from "./access/downloads.ts";
+import type { DownloadAllowance } from "./download-allowance.ts";
 import { describeDialog, type Happening } from "./happenings.ts";
 import { Journal } from "./journal.ts";
 import { Queue } from "./queue.ts";
@@ -39,6 +40,8 @@ export interface SecretSink {
 export interface TabServices {
   refs: Refs;
   secrets: SecretSink;
+  /** Each input starts a new one. */
+  downloadAllowance: DownloadAllowance;
   /** Moves a finished download to its place, and gives that path. */
   keepDownload(file: string, suggestedName: string): Promise<string>;
   /** Set while a recording runs. */
@@ -192,15 +195,17 @@ export class Tab {
     this.changed();
   }
 
-  async #follow({ url, suggestedName: name, finished }: Download): Promise<void> {
+  async #follow(download: Download): Promise<void> {
+    const { url, suggestedName: name } = download;
+    if (this.services.downloadAllowance.isExceeded) return discard(download);
     const running: Happening = { kind: "download", name, state: "running" };
     const end = this.activity.begin("a download");
     const places = [this.url, url];
     this.tell(running, places);
-    const file = await finished;
+    const { file, limit } = await this.services.downloadAllowance.receive(download);
     const path = file && (await this.services.keepDownload(file, name).catch(() => undefined));
     this.#untold = this.#untold.filter(({ happening }) => happening !== running);
     end();
-    this.tell({ kind: "download", name, state: path ? "done" : "failed", path }, places);
+    this.tell({ kind: "download", name, state: path ? "done" : "failed", path, ...(limit && { limit, url }) }, places);
   }
 }

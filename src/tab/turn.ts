@@ -4,6 +4,7 @@ import type { Aftermath, PageActivity, PageApi } from "../contract/page/api.ts";
 import { DocumentGone, type PageDriver, type PageMethod, type PageResult } from "../drivers/driver.ts";
 import type { Access } from "./access/access.ts";
 import { checkedPage } from "./access/checked-page.ts";
+import { DownloadAllowance } from "./download-allowance.ts";
 import { showUrl } from "./happenings.ts";
 import type { Operation } from "./operation.ts";
 import type { Frame, Handle } from "./see/frame.ts";
@@ -123,6 +124,7 @@ export class Turn {
     if (!inputSent) this.startedAt = performance.now();
     this.operation.inputSent = true;
     this.tab.initiator = this.access;
+    this.tab.services.downloadAllowance = new DownloadAllowance();
     return this.wait(input()).catch((error: unknown) => {
       if (hasCode(error, "not-permitted")) this.operation.inputSent = inputSent;
       throw error;

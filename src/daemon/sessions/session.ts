@@ -23,6 +23,7 @@ import { Secrets } from "../../policy/secrets.ts";
 import { Sites } from "../../policy/sites.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Access } from "../../tab/access/access.ts";
+import { DownloadAllowance } from "../../tab/download-allowance.ts";
 import { Refs } from "../../tab/see/refs.ts";
 import { tabsLost } from "../../tab/tab.ts";
 import { TabSet } from "../../tab/tab-set.ts";
@@ -89,6 +90,7 @@ export class Session {
     const services = {
       refs: this.#refs,
       secrets: this.secrets,
+      downloadAllowance: new DownloadAllowance(),
       keepDownload: (file: string, suggestedName: string) => keepDownload(host.home, file, suggestedName),
     };
     this.tabs = new TabSet(services, earlier?.nextTab ?? 1, {
