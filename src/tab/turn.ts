@@ -39,6 +39,8 @@ export class Turn {
 
   readonly #stillness = new Map<Frame, PageActivity>();
   readonly #startsBefore: number;
+  /** How many documents in a row were replaced before they could be read. */
+  #documentsLost = 0;
 
   constructor(tab: Tab, operation: Operation) {
     this.tab = tab;
@@ -46,7 +48,7 @@ export class Turn {
     this.#startsBefore = tab.activity.starts + tab.activity.messages;
     this.access = operation.access;
     this.page = checkedPage(tab, operation);
-    operation.explainTimeout = () => notAnswering(tab);
+    operation.explainTimeout = () => (this.#documentsLost > 1 ? keepsReloading(tab) : notAnswering(tab));
   }
 
   get refs(): Refs {
@@ -255,7 +257,8 @@ export class Turn {
     };
     for (;;) {
       const result = await unlessGone(this.wait(attempt().then(inBounds)));
-      if (result !== undefined) return result;
+      this.#documentsLost = result ? 0 : this.#documentsLost + 1;
+      if (result) return result;
       await this.nextEvent(10);
     }
   }
@@ -267,6 +270,15 @@ export function isInterruption(error: unknown): boolean {
 
 export function unlessGone<Value>(promise: Promise<Value>): Promise<Value | undefined> {
   return promise.catch((error: unknown) => (error instanceof DocumentGone ? undefined : Promise.reject(error)));
+}
+
+function keepsReloading({ id }: Tab): TillerError {
+  const remedy = { goal: "Wait until it stops, or open another page", command: "wait", input: { idle: true } };
+  return new TillerError({
+    code: "stale",
+    message: `The page in ${id} keeps being replaced before it can be read.`,
+    remedy,
+  });
 }
 
 function notAnswering({ activity, id }: Tab): TillerError {
