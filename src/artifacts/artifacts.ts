@@ -5,7 +5,7 @@ import { dirname, join, parse } from "node:path";
 import sanitize from "sanitize-filename";
 import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../base/errors.ts";
-import { artifactFolder, makePrivateFolder } from "../base/paths.ts";
+import { artifactFolder, makePrivateFolder, type Places } from "../base/paths.ts";
 
 /** Creates an empty file under a name that was free, so that two calls never get the same one. */
 async function claimName(folder: string, wanted: string): Promise<string> {
@@ -21,13 +21,13 @@ async function claimName(folder: string, wanted: string): Promise<string> {
   }
 }
 
-export function newArtifact(home: string, kind: string, extension: string): Promise<string> {
+export function newArtifact(places: Places, kind: string, extension: string): Promise<string> {
   const stamp = new Date().toISOString().replace(/\D/g, "").slice(2, 14);
-  return claimName(artifactFolder(home), `${kind}-${stamp}.${extension}`);
+  return claimName(artifactFolder(places), `${kind}-${stamp}.${extension}`);
 }
 
-export function keepDownload(home: string, file: string, suggestedName: string): Promise<string> {
-  return moveFile(file, makePrivateFolder(join(artifactFolder(home), "downloads")), suggestedName, true);
+export function keepDownload(places: Places, file: string, suggestedName: string): Promise<string> {
+  return moveFile(file, makePrivateFolder(join(artifactFolder(places), "downloads")), suggestedName, true);
 }
 
 /** Moves a file to a path, or into a folder under a free name. It takes that name only once it is all there. */

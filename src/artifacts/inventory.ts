@@ -2,7 +2,7 @@
 import { lstat, readdir, rm, rmdir } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { systemCode } from "../base/errors.ts";
-import { artifactFolder } from "../base/paths.ts";
+import { artifactFolder, type Places } from "../base/paths.ts";
 
 /** A partial download that nothing has written to for this long was left by a browser that died. */
 const ABANDONED_MS = 3_600_000;
@@ -17,14 +17,14 @@ export interface Artifact {
 
 const isPartial = ({ name }: Artifact): boolean => name.split(sep).includes(".partial");
 
-export async function listArtifacts(home: string): Promise<Artifact[]> {
-  const files = await filesIn(artifactFolder(home), artifactFolder(home));
+export async function listArtifacts(places: Places): Promise<Artifact[]> {
+  const files = await filesIn(artifactFolder(places), artifactFolder(places));
   return files.filter((file) => !isPartial(file)).sort((a, b) => b.modified.localeCompare(a.modified));
 }
 
 /** Spares downloads that are under way. */
-export async function removeArtifacts(home: string, before: number): Promise<Artifact[]> {
-  const root = artifactFolder(home);
+export async function removeArtifacts(places: Places, before: number): Promise<Artifact[]> {
+  const root = artifactFolder(places);
   const old = (await filesIn(root, root)).filter(
     (file) => Date.parse(file.modified) < (isPartial(file) ? Math.min(before, Date.now() - ABANDONED_MS) : before),
   );

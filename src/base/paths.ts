@@ -17,12 +17,15 @@ export function makePrivateFolder(path: string): string {
   return path;
 }
 
-const placedArtifacts = new Map<string, string | undefined>();
+/** What decides where Tiller's files go. */
+export interface Places {
+  home: string;
+  settings: { artifactFolder?: string };
+}
 
-/** Holds for this process. */
-export const placeArtifacts = (home: string, folder: string | undefined): void =>
-  void placedArtifacts.set(home, folder);
-export const artifactFolder = (home: string): string => placedArtifacts.get(home) ?? join(home, "artifacts");
+/** It is a subfolder, because `artifacts clean` empties it and the folder that was named may hold a person's files. */
+export const artifactFolder = ({ home, settings }: Places): string =>
+  settings.artifactFolder ? join(settings.artifactFolder, "tiller") : join(home, "artifacts");
 export const profileFolder = (home: string, profile: string): string => join(home, "profiles", profile);
 export const logFile = (home: string, daemon: string): string => join(home, "logs", `${daemon}.log`);
 export const runFolder = (home: string): string => join(home, "run");

@@ -51,7 +51,9 @@ export async function planLaunch(
 
   const snap = snapOf(browser.executable);
   const place = snap ? homeInSnap(home, snap) : home;
-  const options = { ...browserOptions(place, settings), viewport: settings.headed ? undefined : settings.viewport };
+  // A snap may be unable to write to the folder that the settings name.
+  const reachable = snap ? { ...settings, artifactFolder: undefined } : settings;
+  const options = { ...browserOptions(place, reachable), viewport: settings.headed ? undefined : settings.viewport };
   const given = profile && settings.userDataDir;
   const isForeignProfile = given ? !claim(given) : false;
   let folder: string;
@@ -63,10 +65,10 @@ export async function planLaunch(
 }
 
 /** What holds for any browser, launched or attached. */
-export function browserOptions(home: string, { initScripts }: Settings): BrowserOptions {
+export function browserOptions(home: string, settings: Settings): BrowserOptions {
   return {
-    downloadFolder: join(artifactFolder(home), "downloads", ".partial"),
-    initScripts: initScripts.map((path) => decodeText(readFileSync(path), path)),
+    downloadFolder: join(artifactFolder({ home, settings }), "downloads", ".partial"),
+    initScripts: settings.initScripts.map((path) => decodeText(readFileSync(path), path)),
   };
 }
 

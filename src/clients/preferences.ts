@@ -5,7 +5,7 @@ import { toUrl } from "../commands/address.ts";
 import { daemonOfEndpoint } from "../contract/socket/control.ts";
 import type { Mode } from "../contract/socket/messages.ts";
 import { endpointOf, profileOf } from "../settings/destination.ts";
-import { applyArtifactFolder, resolveSettings } from "../settings/settings.ts";
+import { resolveSettings } from "../settings/settings.ts";
 import { siteModes } from "../settings/site-modes.ts";
 import type { SettingSources } from "../settings/sources.ts";
 
@@ -23,7 +23,6 @@ export interface Preferences {
 export function readPreferences(home: string, sources: SettingSources, cwd: string, address?: string): Preferences {
   try {
     const { settings } = resolveSettings(sources);
-    applyArtifactFolder(home, settings);
     const endpoint = endpointOf(settings);
     return {
       mode: settings.mode,

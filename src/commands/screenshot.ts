@@ -29,7 +29,7 @@ export const screenshot = pageCommand({
   examples: ["screenshot", "screenshot home.jpg --full", "screenshot --annotate"],
   printsValue: true,
   needs: toRead,
-  async run({ path: given, full, target, format: asked, annotate }, { turn, files, home, attach, notify }) {
+  async run({ path: given, full, target, format: asked, annotate }, { turn, files, home, settings, attach, notify }) {
     const format = formatFor(given, asked);
     if (full && target)
       throw usageError("A screenshot is of the whole page or of a target, not both.", { goal: "Leave one out" });
@@ -37,13 +37,13 @@ export const screenshot = pageCommand({
     const element = target && (await locate(turn, target));
     const captured = await capture(turn, { format, full, element, annotate });
     const { base64, ...picture } = captured;
-    const path = chosenPath ?? (await newArtifact(home, "screenshot", format));
+    const path = chosenPath ?? (await newArtifact({ home, settings }, "screenshot", format));
     await writeOutput(path, Buffer.from(base64, "base64"));
     const parts = await toTiles(turn, captured, format);
     for (const data of parts.length > 0 ? parts.slice(0, ATTACHED_TILES) : [base64])
       attach({ data, mimeType: `image/${format}` });
     if (parts.length === 0) return { path, ...picture };
-    const tiles = await saveTiles(home, path, parts);
+    const tiles = await saveTiles(artifactFolder({ home, settings }), path, parts);
     const shown = parts.length > ATTACHED_TILES ? `; at most the first ${ATTACHED_TILES} come with this answer` : "";
     notify(
       `too tall to read whole, so also in ${tiles.length} tiles, ${tiles[0]} to ${basename(tiles.at(-1) ?? "")}${shown}`,
@@ -60,8 +60,8 @@ export const screenshot = pageCommand({
 });
 
 /** In a new folder among the artifacts, so that they overwrite nothing. */
-async function saveTiles(home: string, picture: string, parts: string[]): Promise<string[]> {
-  const folder = await mkdtemp(join(makePrivateFolder(artifactFolder(home)), "tiles-"));
+async function saveTiles(artifacts: string, picture: string, parts: string[]): Promise<string[]> {
+  const folder = await mkdtemp(join(makePrivateFolder(artifacts), "tiles-"));
   const paths = parts.map((_, index) => join(folder, `${index + 1}${extname(picture)}`));
   await Promise.all(paths.map((path, index) => writeOutput(path, Buffer.from(parts[index] ?? "", "base64"))));
   return paths;

@@ -6,7 +6,7 @@ import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { refusal, TillerError } from "../base/errors.ts";
 import { localPathOf } from "../base/file-url.ts";
-import { artifactFolder } from "../base/paths.ts";
+import { artifactFolder, type Places } from "../base/paths.ts";
 import type { Caller } from "../contract/socket/messages.ts";
 import { Approvals, type Question } from "./approvals.ts";
 import { isInside, looksLikeCredentials, looksLikeSavedState, realPath } from "./paths.ts";
@@ -34,20 +34,22 @@ export interface Destination {
 export class FileAccess {
   readonly #caller: Caller;
   readonly #home: string;
+  readonly #artifacts: string;
   readonly #approvals: Approvals;
   readonly #permissions: Permissions | undefined;
   readonly #opened: Set<string>;
 
-  constructor(caller: Caller, home: string, { approvals, permissions, opened = new Set() }: FileRules = {}) {
+  constructor(caller: Caller, places: Places, { approvals, permissions, opened = new Set() }: FileRules = {}) {
     this.#caller = caller;
-    this.#home = home;
+    this.#home = places.home;
+    this.#artifacts = artifactFolder(places);
     this.#permissions = permissions;
     this.#opened = opened;
     this.#approvals =
       approvals ??
       new Approvals({
         caller: { ...caller, canApprove: false },
-        home,
+        home: places.home,
         forSession: [],
         approve: async () => "no",
         note: () => {},
@@ -140,7 +142,7 @@ export class FileAccess {
     }
     const workspaces = this.#caller.workspace.map(realPath).filter((folder) => isInside(folder, path));
     const isOutput =
-      ((use === "write" || use === "read") && isInside(realPath(artifactFolder(this.#home)), path)) ||
+      ((use === "write" || use === "read") && isInside(realPath(this.#artifacts), path)) ||
       (use === "write" && isInside(realPath(this.#caller.tempFolder), path));
     if (!isOutput) this.#permissions?.requireTier("full", `Using the file ${path}`);
 
@@ -168,7 +170,7 @@ export class FileAccess {
   /** Profiles and settings are off limits even where the workspace happens to hold them. */
   #isOurs(path: string): boolean {
     const home = realPath(this.#home);
-    if (!isInside(home, path) || isInside(artifactFolder(home), path)) return false;
+    if (!isInside(home, path) || isInside(this.#artifacts, path)) return false;
     const nested = this.#caller.workspace.map(realPath).filter((folder) => folder !== home && isInside(home, folder));
     return !nested.some((folder) => isInside(folder, path));
   }

@@ -1,7 +1,7 @@
 // Lays the files of settings over each other, and the environment over them.
 
-import { dirname, join, resolve } from "node:path";
-import { type Environment, placeArtifacts } from "../base/paths.ts";
+import { dirname, resolve } from "node:path";
+import type { Environment } from "../base/paths.ts";
 import { checkJson, parseJsonFile, refuseRepeatedKeys } from "./json-file.ts";
 import { PROTECTIVE_SETTINGS, ROUTE_SETTINGS, type SettingName, Settings } from "./schema.ts";
 import { SETTING_VARIABLES, type SettingSources, type SettingsFile, settingSources, withHome } from "./sources.ts";
@@ -18,14 +18,7 @@ export interface ResolvedSettings {
 
 /** Without `cwd`, no project has a say. */
 export function loadSettings(home: string, env: Environment, cwd?: string): Settings {
-  const { settings } = resolveSettings(settingSources(home, env, cwd));
-  applyArtifactFolder(home, settings);
-  return settings;
-}
-
-/** A subfolder, because `artifacts clean` empties it and the folder that was named may hold a person's own files. */
-export function applyArtifactFolder(home: string, { artifactFolder }: Settings): void {
-  placeArtifacts(home, artifactFolder && join(artifactFolder, "tiller"));
+  return resolveSettings(settingSources(home, env, cwd)).settings;
 }
 
 export function resolveSettings({ files, env }: SettingSources): ResolvedSettings {

@@ -57,7 +57,7 @@ export class Store {
   constructor({ caller, home }: { caller: Caller; home: string }) {
     this.#folder = join(caller.workspace[0] ?? caller.cwd, ".tiller", "workflows");
     // Keeping workflows takes no tier, but no link leads out of the workspace.
-    this.#files = new FileAccess(caller, home);
+    this.#files = new FileAccess(caller, { home, settings: {} });
   }
 
   names(): string[] {

@@ -125,7 +125,9 @@ export class PiBrowser {
   async #withinLimits(text: string): Promise<string> {
     const lines = text.split("\n");
     if (lines.length <= MAX_LINES && Buffer.byteLength(text) <= MAX_BYTES) return text;
-    const path = await newArtifact(this.client.home, "answer", "txt");
+    const { home } = this.client;
+    const { loadSettings } = await import("../../settings/settings.ts");
+    const path = await newArtifact({ home, settings: loadSettings(home, process.env) }, "answer", "txt");
     await writeOutput(path, text);
     const kept = linesWithin(lines.slice(0, MAX_LINES), MAX_BYTES, (line) => Buffer.byteLength(line) + 1);
     const head = Buffer.from(lines.slice(0, kept).join("\n")).toString("utf8", 0, MAX_BYTES);

@@ -99,7 +99,7 @@ export const state = [
     ...common,
     needs: (input, caller) => need("save cookie and storage values to a file", input, caller),
     async run({ path: given, origin: site }, context) {
-      const { files, sites, home, caller } = context;
+      const { files, sites, caller } = context;
       if (given && extname(given).toLowerCase() !== ".json")
         throw usageError(`${JSON.stringify(given)} is not the name of a JSON file.`, { goal: "End it in .json" });
       const chosenPath = given && (await files.forWriting(given));
@@ -116,7 +116,7 @@ export const state = [
           if (localStorage?.length) origins.push({ origin, localStorage });
         },
       );
-      const path = chosenPath ?? (await newArtifact(home, "state", "json"));
+      const path = chosenPath ?? (await newArtifact(context, "state", "json"));
       await changeFile(path, () => jsonText({ cookies, origins }), { isPrivate: true });
       return { path, cookies: cookies.length, origins: origins.map(({ origin }) => origin) };
     },

@@ -3,6 +3,7 @@ import { showSize } from "../../artifacts/artifacts.ts";
 import { listArtifacts, removeArtifacts } from "../../artifacts/inventory.ts";
 import { artifactFolder } from "../../base/paths.ts";
 import { count, quote } from "../../base/text.ts";
+import { loadSettings } from "../../settings/settings.ts";
 import { localCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
 
@@ -17,10 +18,11 @@ export const artifactsList = localCommand({
   input: z.strictObject({ all: flag(`More than the newest ${LISTED}.`) }),
   examples: ["artifacts list"],
   readOnly: true,
-  async run({ all }, { home }) {
-    const files = await listArtifacts(home);
+  async run({ all }, { home, env }) {
+    const places = { home, settings: loadSettings(home, env) };
+    const files = await listArtifacts(places);
     return {
-      folder: artifactFolder(home),
+      folder: artifactFolder(places),
       total: files.length,
       size: sizeOf(files),
       files: all ? files : files.slice(0, LISTED),
@@ -39,8 +41,11 @@ export const artifactsClean = localCommand({
   summary: "Delete the files in the artifact folder, of every session.",
   input: z.strictObject({ olderThan: z.number().min(0).optional().describe("Only those older than this many days.") }),
   examples: ["artifacts clean", "artifacts clean --older-than 7"],
-  async run({ olderThan }, { home }) {
-    const removed = await removeArtifacts(home, olderThan ? Date.now() - olderThan * DAY_MS : Number.POSITIVE_INFINITY);
+  async run({ olderThan }, { home, env }) {
+    const removed = await removeArtifacts(
+      { home, settings: loadSettings(home, env) },
+      olderThan ? Date.now() - olderThan * DAY_MS : Number.POSITIVE_INFINITY,
+    );
     return { removed: removed.length, size: sizeOf(removed) };
   },
   render: ({ removed, size }) => `deleted ${count(removed, "file")}, ${showSize(size)}`,

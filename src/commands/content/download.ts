@@ -56,7 +56,7 @@ export const download = sessionCommand({
       const file = await finish(started, context.operation, progressReporter(name, context));
       const path = await (place
         ? moveFile(file, place, name, /[/\\]$/.test(given))
-        : keepDownload(context.home, file, name));
+        : keepDownload(context, file, name));
       return { path, size: (await stat(path)).size, type: await typeOf(started) };
     };
     if (isAddress(target)) {

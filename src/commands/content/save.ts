@@ -30,7 +30,7 @@ export const save = pageCommand({
     }
     const chosenPath = given && (await context.files.forWriting(given));
     const content = Buffer.from(await exported(format, context));
-    const path = chosenPath ?? (await newArtifact(context.home, "page", format));
+    const path = chosenPath ?? (await newArtifact(context, "page", format));
     await writeOutput(path, content);
     return { path, size: content.length };
   },

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
 import { type ErrorData, TillerError, usageError } from "../../base/errors.ts";
-import { artifactFolder, shortHash } from "../../base/paths.ts";
+import { artifactFolder, type Places, shortHash } from "../../base/paths.ts";
 import { quote } from "../../base/text.ts";
 import { first } from "../../debug/budget.ts";
 import { applyEmulation } from "../../debug/conditions/emulation.ts";
@@ -39,17 +39,17 @@ const Threshold = z
   .default(0)
   .describe("Fail if more than this percentage of pixels changed.");
 
-function resolver({ files, home, caller }: SessionContext, given: string | undefined): Resolve {
-  const folder = given ?? join(artifactFolder(home), "baselines", shortHash(caller.workspace.join()));
+function resolver({ files, home, settings, caller }: SessionContext, given: string | undefined): Resolve {
+  const folder = given ?? join(artifactFolder({ home, settings }), "baselines", shortHash(caller.workspace.join()));
   return (file) => files.forWriting(join(folder, file));
 }
 
 async function withDiffImage(
-  home: string,
+  places: Places,
   { image, ...comparison }: Comparison & { image?: Buffer },
 ): Promise<Comparison & { path?: string }> {
   if (!image) return comparison;
-  const path = await newArtifact(home, "diff", "png");
+  const path = await newArtifact(places, "diff", "png");
   await writeOutput(path, image);
   return { ...comparison, path };
 }
@@ -106,7 +106,7 @@ export const baselineCompare = pageCommand({
   limit: LIMIT_MS,
   needs: toRead,
   async run({ name, threshold, mask, folder }, context) {
-    const { turn, home } = context;
+    const { turn } = context;
     const resolve = resolver(context, folder);
     const saved = { ...(await readRecord(resolve, name)), picture: await readPicture(resolve, name) };
     const shot = await takeShot(turn, saved.full, [...saved.maskTargets, ...mask]);
@@ -114,7 +114,12 @@ export const baselineCompare = pageCommand({
     const wasScrolledTo = shot.area.y === saved.area.y ? undefined : saved.area.y;
     // What a remedy needs to save it again in the same way.
     const again = { name, full: saved.full, mask: saved.maskTargets, folder };
-    return { ...(await withDiffImage(home, await compareShots(turn, saved, shot))), threshold, wasScrolledTo, again };
+    return {
+      ...(await withDiffImage(context, await compareShots(turn, saved, shot))),
+      threshold,
+      wasScrolledTo,
+      again,
+    };
   },
   render: (data) =>
     [
@@ -165,7 +170,7 @@ export const diff = sessionCommand({
   examples: ["diff localhost:3000 localhost:3001 --full"],
   limit: LIMIT_MS,
   needs: ({ before, after }, { cwd }) => ({ tier: "act", urls: [toUrl(before, cwd), toUrl(after, cwd)] }),
-  async run({ before, after, full = false, mask, threshold, all }, { tabs, operation, caller, home }) {
+  async run({ before, after, full = false, mask, threshold, all }, { tabs, operation, caller, home, settings }) {
     if (mask.some((target) => target.startsWith("@")))
       throw usageError("A ref means nothing on another page.", { goal: "Mask by CSS" });
     const emulation = tabs.current?.driver.inspector && tabs.current.emulation;
@@ -180,7 +185,7 @@ export const diff = sessionCommand({
       const [old, now] = [await visit(turn, before), await visit(turn, after)];
       requireMasks(old.shot.unmatched.filter((target) => now.shot.unmatched.includes(target)));
       const comparison = await withDiffImage(
-        home,
+        { home, settings },
         await compareShots(turn, { ...old.shot, picture: await decode(old.shot.png) }, now.shot),
       );
       // The tab is about to go, and its refs with it.

@@ -89,7 +89,7 @@ function showListing({ requests, hidden, dropped, all }: Listing, spell: Spell):
   return [...newest(lines, dropped, all), ...more].join("\n") || "no requests";
 }
 
-async function detailsOf(id: number, { tabs, access, mask, home }: SessionContext): Promise<Details> {
+async function detailsOf(id: number, { tabs, access, mask, home, settings }: SessionContext): Promise<Details> {
   const tab = tabs.requireCurrent();
   const entry = tab.journal.visibleTo(access).network.entries.find((one) => one.id === id);
   if (!entry) {
@@ -104,7 +104,8 @@ async function detailsOf(id: number, { tabs, access, mask, home }: SessionContex
   async function bounded(body: string | Buffer | undefined): Promise<Body | undefined> {
     if (body === undefined) return undefined;
     const text = typeof body === "string" ? clip(body, SHOWN_BODY) : undefined;
-    const path = text === body ? undefined : await newArtifact(home, "body", text === undefined ? "bin" : "txt");
+    const path =
+      text === body ? undefined : await newArtifact({ home, settings }, "body", text === undefined ? "bin" : "txt");
     if (path) await writeOutput(path, body);
     return { bytes: Buffer.byteLength(body), text, path };
   }

@@ -12,12 +12,12 @@ export const OutputPath = z.string().min(1).optional().describe("Where to save i
 
 /** Checks a path before the work is done, and gives the function that names the file afterwards. */
 export async function planOutput(
-  { files, home }: SessionContext,
+  { files, home, settings }: SessionContext,
   given: string | undefined,
   kind: string,
   extension: string,
 ): Promise<() => Promise<string>> {
-  if (given === undefined) return () => newArtifact(home, kind.toLowerCase(), extension);
+  if (given === undefined) return () => newArtifact({ home, settings }, kind.toLowerCase(), extension);
   // Keeps a slip of the pen from writing over a source file.
   if (extname(given).toLowerCase() !== `.${extension}`) {
     throw usageError(`${JSON.stringify(given)} is not the name of a ${kind} file.`, {

@@ -58,7 +58,7 @@ export const webMcpCall = action({
   positionals: ["name", "input"],
   examples: [`webmcp call add-todo '{"text":"Buy rope"}'`],
   limit: 30_000,
-  async act({ name, input = {} }, { turn, operation, home, mask }) {
+  async act({ name, input = {} }, { turn, operation, home, settings, mask }) {
     const given = typeof input === "string" ? parseObject(input) : input;
     const names = (await toolsOf(turn)).map((tool) => tool.name);
     if (!names.includes(name)) {
@@ -72,7 +72,7 @@ export const webMcpCall = action({
     }
     const output = redactBody(JSON.stringify(result.output ?? null));
     if (output.length <= SHOWN_OUTPUT) return { notes: [`result ${output}`], sure: true };
-    const path = await newArtifact(home, "webmcp", "json");
+    const path = await newArtifact({ home, settings }, "webmcp", "json");
     await writeOutput(path, mask(output));
     return { notes: [`result ${clip(output, SHOWN_OUTPUT)}`, `the whole result is in ${path}`], sure: true };
   },

@@ -48,7 +48,7 @@ export const recordStart = pageCommand({
     using watching = new DisposableStack();
     watching.defer(screencast.watch(firstFrame.resolve));
     const first = await turn.wait(firstFrame.promise);
-    const path = chosen ?? (await newArtifact(home, "video", format));
+    const path = chosen ?? (await newArtifact({ home, settings }, "video", format));
     const plan = { program, path, format, fps: fps ?? DEFAULT_FPS[format] };
     const mayShow = (tab: Tab): boolean =>
       access.allowsTab(tab) && !tab.journal.frameOrigins().some((origin) => access.excludes(origin));

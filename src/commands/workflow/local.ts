@@ -1,4 +1,5 @@
 // These need no browser, and so a client can ask for the status as often as it likes.
+
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
@@ -7,6 +8,7 @@ import { writeOutput } from "../../artifacts/artifacts.ts";
 import { asTillerError, TillerError, usageError } from "../../base/errors.ts";
 import { clip, count, estimateTokens, quote } from "../../base/text.ts";
 import { FileAccess } from "../../policy/files.ts";
+import { loadSettings } from "../../settings/settings.ts";
 import { isInterrupted, readDraft } from "../../workflows/draft.ts";
 import { playwrightTest } from "../../workflows/export/playwright.ts";
 import { puppeteerScript } from "../../workflows/export/puppeteer.ts";
@@ -26,7 +28,8 @@ const FORMATS = {
 };
 const LISTED = 100;
 
-const filesOf = ({ caller, home }: LocalContext): FileAccess => new FileAccess(caller, home);
+const filesOf = ({ caller, home, env }: LocalContext): FileAccess =>
+  new FileAccess(caller, { home, settings: loadSettings(home, env) });
 
 interface Listed {
   name: string;

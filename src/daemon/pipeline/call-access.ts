@@ -52,7 +52,7 @@ export class CallAccess extends Access implements Disposable {
     this.#subject = subject;
     this.#approvals = new Approvals(asking, outer ? outer.#approvals : undefined);
     this.#permissions = permissions;
-    this.files = new FileAccess(caller, session.home, {
+    this.files = new FileAccess(caller, session.host, {
       permissions,
       approvals: this.#approvals,
       opened: session.openedFiles,

@@ -40,7 +40,7 @@ export class Output {
     if (isLifted || !this.#wanted.text || this.revealed.inText(text).length <= limit) return text;
     // Masking comes first, as half of a secret would not be known for one.
     const whole = this.#safe(text);
-    const path = await newArtifact(this.#session.home, "answer", command?.printsValue ? "json" : "txt");
+    const path = await newArtifact(this.#session.host, "answer", command?.printsValue ? "json" : "txt");
     await writeOutput(path, whole);
     const note = `… all ${whole.length} characters are in ${path}`;
     if (command?.printsValue) return `${clip(whole, limit)}\n${note}`;

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { asTillerError } from "../../base/errors.ts";
 import { setRedaction } from "../../policy/redact.ts";
 import { LAUNCH_SETTINGS, type SettingName } from "../../settings/schema.ts";
-import { applyArtifactFolder, type ResolvedSettings, resolveSettings, type Settings } from "../../settings/settings.ts";
+import { type ResolvedSettings, resolveSettings, type Settings } from "../../settings/settings.ts";
 import { DISPLAY_VARIABLES, type SettingSources } from "../../settings/sources.ts";
 
 /** No browser that Tiller did not launch takes these. */
@@ -12,14 +12,12 @@ const FOR_ANY_BROWSER: SettingName[] = ["allowedUrlPattern", "blockedUrlPattern"
 
 export class LiveSettings {
   current: Settings;
-  readonly #home: string;
   readonly #isOwnBrowser: boolean;
   readonly #select: (settings: Settings) => Settings;
   #last: { key: string; resolved: ResolvedSettings } | undefined;
 
   /** `select` leaves out what does not concern this daemon's browser. */
-  constructor(home: string, first: Settings, isOwnBrowser: boolean, select = (settings: Settings) => settings) {
-    this.#home = home;
+  constructor(first: Settings, isOwnBrowser: boolean, select = (settings: Settings) => settings) {
     this.#isOwnBrowser = isOwnBrowser;
     this.#select = select;
     this.current = select(first);
@@ -58,7 +56,6 @@ export class LiveSettings {
 
   #apply(): void {
     setRedaction(this.current.redactNetworkHeaders);
-    applyArtifactFolder(this.#home, this.current);
   }
 }
 

@@ -51,7 +51,7 @@ export class SessionHost implements Host {
   constructor(home: string, name: string, settings: Settings, source: BrowserSource) {
     this.home = home;
     this.name = name;
-    this.#settings = new LiveSettings(home, settings, source.kind === "own", source.select);
+    this.#settings = new LiveSettings(settings, source.kind === "own", source.select);
     this.#source = source;
     this.browserKind = source.kind;
     this.mode = source.mode;

@@ -91,7 +91,7 @@ export class Session {
       refs: this.#refs,
       secrets: this.secrets,
       downloadAllowance: new DownloadAllowance(),
-      keepDownload: (file: string, suggestedName: string) => keepDownload(host.home, file, suggestedName),
+      keepDownload: (file: string, suggestedName: string) => keepDownload(host, file, suggestedName),
     };
     this.tabs = new TabSet(services, earlier?.nextTab ?? 1, {
       open: async () => this.#watched(await this.#blankPage()),
