@@ -101,6 +101,20 @@ test("an idle session ends with its processes, says so later, and keeps its cook
   assert.equal(site.requests.findLast(({ url }) => url === "/").headers.cookie, "id=7");
 });
 
+test("the browser starts whatever TMPDIR is, and a failed start quotes its cause", async (t) => {
+  const sandbox = sandboxFor(t);
+  const failing = join(sandbox.root, "failing");
+  const output =
+    "[1:1:FATAL:chrome/main.cc:9] No usable sandbox.\n[2:2:ERROR:third_party/crashpad/io.cc:1] open cpufreq";
+  writeFileSync(failing, `#!/bin/sh\necho '${output}' >&2\nexit 1\n`, { mode: 0o755 });
+  const env = { TMPDIR: join(sandbox.temp, "t".repeat(90)) };
+  mkdirSync(env.TMPDIR);
+
+  const failed = await sandbox.cli(["open", "about:blank"], { env: { ...env, CHROME_PATH: failing } });
+  assert.match(failed.stderr, /as it started \(No usable sandbox\.\)/);
+  assert.match((await sandbox.cli(["open", "data:text/html,<h1>Up</h1>"], { env })).stdout, /h1 "Up"/);
+});
+
 test("a missing or failing browser and a broken config are named, and the next call can mend them", async (t) => {
   const sandbox = sandboxFor(t);
   const failing = join(sandbox.root, "failing");
