@@ -3,12 +3,20 @@ import type { NodeId, PageApi, PageModule, PageNodeApi } from "../../contract/pa
 import { type DocumentDriver, DocumentGone, type PageMethod, type PageResult, type Remote } from "../driver.ts";
 import { pageScript, remote, unlessRefused } from "../page-script.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
-import { inPageWorld } from "./discovery.ts";
+import { type Discovery, inPageWorld } from "./discovery.ts";
 import { describeException, evaluate } from "./evaluate.ts";
-import type { FrameHost } from "./frames.ts";
 
 export const WORLD = "tiller";
 const INVOKE = "function (...args) { return this(...args); }";
+
+/** A frame that has a target of its own, with the frames in its process. */
+export interface FrameHost {
+  session: CdpSession;
+  discovery: Discovery;
+  /** Numeric context ids start again in each process; the unique ones do not. */
+  uniqueContextIds: Map<number, string>;
+  contentOf(frameId: string): Promise<CdpDocument>;
+}
 
 export class CdpDocument implements DocumentDriver {
   readonly contextId: number;

@@ -6,16 +6,7 @@ import { DocumentSlot } from "../document-slot.ts";
 import { DocumentGone, type LoadPhase, type PageEvents } from "../driver.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 import { Discovery } from "./discovery.ts";
-import { CdpDocument } from "./document.ts";
-
-/** A frame that has a target of its own, with the frames in its process. */
-export interface FrameHost {
-  session: CdpSession;
-  discovery: Discovery;
-  /** Numeric context ids start again in each process; the unique ones do not. */
-  uniqueContextIds: Map<number, string>;
-  contentOf(frameId: string): Promise<CdpDocument>;
-}
+import { CdpDocument, type FrameHost } from "./document.ts";
 
 interface HostState extends FrameHost {
   frameIds: Set<string>;
