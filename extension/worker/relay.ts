@@ -1,7 +1,7 @@
 // Passes listed DevTools methods to tabs that policy allows, and their events back.
 
 import { Emitter } from "../../src/base/emitter.ts";
-import { TillerError } from "../../src/base/errors.ts";
+import { refusal, type TillerError, tillerError } from "../../src/base/errors.ts";
 import type { CdpCommand, ExtensionEvents, Profile } from "../../src/contract/extension/api.ts";
 import { KeepRendering } from "../../src/drivers/cdp/keep-rendering.ts";
 import { haltError, isCookieMethod, reachOf, requireSwitch } from "../../src/drivers/extension/relayed-methods.ts";
@@ -183,7 +183,7 @@ function requireCookieHosts({ urls, url, domain }: Record<string, unknown>): voi
 }
 
 function refused(message: string): TillerError {
-  return new TillerError({ code: "not-permitted", message, remedy: { goal: "See the grants", command: "grants" } });
+  return refusal(message, { goal: "See the grants", command: "grants" });
 }
 
 /** The browser gives one reason for a closed tab and for a page that has become out of reach. Trying again tells. */
@@ -193,7 +193,7 @@ async function causeOfLoss(tabId: number): Promise<TillerError | undefined> {
     await detach(tabId);
     const message =
       "The browser detached Tiller from the tab. Another extension, such as a password manager, does that by putting its own frame into the page.";
-    return new TillerError({ code: "stale", message, remedy: { goal: "See what is there now", command: "snapshot" } });
+    return tillerError("stale", message, { goal: "See what is there now", command: "snapshot" });
   } catch (error) {
     if (!/No tab|No target/.test((error as Error).message)) return whyNot(error as Error);
   }
@@ -201,21 +201,17 @@ async function causeOfLoss(tabId: number): Promise<TillerError | undefined> {
 
 function whyNot({ message }: Error): TillerError {
   if (/No tab|No target/.test(message))
-    return new TillerError({
-      code: "tab-closed",
-      message: "That tab has closed.",
-      remedy: { goal: "See the others", command: "tabs" },
-    });
+    return tillerError("tab-closed", "That tab has closed.", { goal: "See the others", command: "tabs" });
   const isForeignFrame = message.includes("different extension");
-  return new TillerError({
-    code: "unsupported",
-    message: isForeignFrame
+  return tillerError(
+    "unsupported",
+    isForeignFrame
       ? "Another extension, such as a password manager, has put its own frame into the page, and the browser lets no debugger into such a page."
       : `The browser lets no debugger into that tab: ${message.replace(/\.$/, "")}.`,
-    remedy: {
+    {
       goal: isForeignFrame
         ? "Ask the person to turn that extension off for this site and reload, or use a browser that Tiller launches"
         : "Use another tab, or a browser that Tiller launches",
     },
-  });
+  );
 }

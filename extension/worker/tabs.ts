@@ -1,6 +1,6 @@
 // What tabs there are, whose they are, and how far agents may reach into each.
 
-import { TillerError } from "../../src/base/errors.ts";
+import { refusal } from "../../src/base/errors.ts";
 import { type ChromeTab, type GrantedHosts, WITHHELD } from "../../src/contract/extension/api.ts";
 import type { Reach } from "../../src/drivers/extension/relayed-methods.ts";
 import { coversUrl, webOrigin } from "../../src/policy/hosts.ts";
@@ -76,10 +76,8 @@ export function mayReach(tab: number, wanted: Reach): boolean {
 
 export function requireReach(tab: number, wanted: Reach): void {
   if (mayReach(tab, wanted)) return;
-  throw new TillerError({
-    code: "not-permitted",
-    message: `That tab is ${wanted === "read" ? "neither on screen nor" : "not"} on a granted host.`,
-    remedy: { goal: "Ask the person to show the page, or to grant its host in Tiller's popup" },
+  throw refusal(`That tab is ${wanted === "read" ? "neither on screen nor" : "not"} on a granted host.`, {
+    goal: "Ask the person to show the page, or to grant its host in Tiller's popup",
   });
 }
 

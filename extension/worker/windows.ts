@@ -1,5 +1,5 @@
 // Arranges tabs and windows, without changing which tab the person is looking at.
-import { TillerError } from "../../src/base/errors.ts";
+import { refusal, type TillerError } from "../../src/base/errors.ts";
 import type { ExtensionApi } from "../../src/contract/extension/api.ts";
 import type { Handlers } from "../../src/contract/extension/peer.ts";
 import { requireRunning } from "./relay.ts";
@@ -8,7 +8,7 @@ import { describeTab, frontWindow, granted, isGranted, isOnScreen, requireReach,
 type WindowApi = Pick<ExtensionApi, "windows" | "workArea" | "placeWindow" | "openTabs" | "moveTab" | "groupTabs">;
 
 function refused(message: string, goal: string): TillerError {
-  return new TillerError({ code: "not-permitted", message, remedy: { goal } });
+  return refusal(message, { goal });
 }
 
 function requireGrant(): void {

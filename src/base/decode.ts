@@ -1,4 +1,4 @@
-import { type ErrorCode, TillerError } from "./errors.ts";
+import { type ErrorCode, tillerError } from "./errors.ts";
 
 /** Refuses other encodings, whose letters would otherwise be replaced unseen. `source` starts the message. */
 export function decodeText(bytes: Uint8Array, source: string, code: ErrorCode = "file"): string {
@@ -6,6 +6,6 @@ export function decodeText(bytes: Uint8Array, source: string, code: ErrorCode = 
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     const remedy = { goal: "Save it as UTF-8; in PowerShell, with -Encoding utf8" };
-    throw new TillerError({ code, message: `${source} is not UTF-8 text.`, remedy });
+    throw tillerError(code, `${source} is not UTF-8 text.`, remedy);
   }
 }

@@ -60,6 +60,10 @@ export class TillerError extends Error {
   }
 }
 
+export function tillerError(code: ErrorCode, message: string, remedy?: Remedy | null): TillerError {
+  return new TillerError({ code, message, remedy });
+}
+
 export function usageError(message: string, remedy?: Remedy): TillerError {
   return new TillerError({ code: "usage", message, remedy });
 }

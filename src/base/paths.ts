@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { TillerError } from "./errors.ts";
+import { tillerError } from "./errors.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -46,11 +46,11 @@ export function shortSocketFolder(): string {
   const folder = makePrivateFolder(`/tmp/tiller-${uid}`);
   const stats = lstatSync(folder);
   if (stats.isDirectory() && stats.uid === uid && (stats.mode & 0o077) === 0) return folder;
-  throw new TillerError({
-    code: "daemon",
-    message: `TILLER_HOME or TMPDIR is too long for a socket, and ${folder} is not private to this user.`,
-    remedy: { goal: "Remove that folder, or set a shorter one" },
-  });
+  throw tillerError(
+    "daemon",
+    `TILLER_HOME or TMPDIR is too long for a socket, and ${folder} is not private to this user.`,
+    { goal: "Remove that folder, or set a shorter one" },
+  );
 }
 
 /** This is FNV-1a, because loading node:crypto would cost every CLI call several milliseconds. */

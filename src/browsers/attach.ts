@@ -1,6 +1,6 @@
 // Connects to a browser that Tiller did not launch. Closing ends the connection, and only a borrowed browser with it.
 
-import { TillerError } from "../base/errors.ts";
+import { refusal, tillerError, usageError } from "../base/errors.ts";
 import { unlessAborted } from "../base/time.ts";
 import type { Endpoint } from "../contract/socket/control.ts";
 import { BidiBrowser } from "../drivers/bidi/browser.ts";
@@ -75,7 +75,7 @@ async function debuggingSocket(address: Address): Promise<Address> {
   if (url.protocol.startsWith("ws")) {
     if (!url.pathname.startsWith("/devtools/page/")) return address;
     const message = "That is the socket of one page, and Tiller needs the browser's.";
-    throw new TillerError({ code: "usage", message, remedy: { goal: `Give only the host and port, ${url.host}` } });
+    throw usageError(message, { goal: `Give only the host and port, ${url.host}` });
   }
   const base = new URL(url);
   base.pathname = url.pathname.replace(/\/json(\/version|\/list)?\/?$/, "");
@@ -91,7 +91,7 @@ async function refusePersonsBrowser(url: URL): Promise<void> {
   const { status } = await request(addressOf(`http://${url.host}`), "GET", "/json/version", DISCOVERY_LIMIT_MS);
   if (status !== 404) return;
   const remedy = { goal: "Attach to it as that", command: "attach", input: { running: true } };
-  throw new TillerError({ code: "not-permitted", message: `${url.host} is the person's own browser.`, remedy });
+  throw refusal(`${url.host} is the person's own browser.`, remedy);
 }
 
 async function attachRunning(
@@ -114,18 +114,14 @@ async function attachRunning(
       // Any other failure is that of a file which an ended browser left.
       if (!/\b403\b|in time/.test((error as Error).message)) continue;
       const remedy = { goal: "Ask them to choose Allow when it asks, and attach again" };
-      throw new TillerError({
-        code: "not-permitted",
-        message: "The person did not allow debugging in their browser.",
-        remedy,
-      });
+      throw refusal("The person did not allow debugging in their browser.", remedy);
     }
   }
-  throw new TillerError({
-    code: "no-browser",
-    message: `No running browser${folder ? ` with its data in ${folder}` : ""} has remote debugging turned on.`,
-    remedy: { goal: "Ask the person to turn it on at chrome://inspect/#remote-debugging (Chrome 144 or later)" },
-  });
+  throw tillerError(
+    "no-browser",
+    `No running browser${folder ? ` with its data in ${folder}` : ""} has remote debugging turned on.`,
+    { goal: "Ask the person to turn it on at chrome://inspect/#remote-debugging (Chrome 144 or later)" },
+  );
 }
 
 async function borrow(

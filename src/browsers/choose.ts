@@ -1,4 +1,4 @@
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type FoundBrowser, findBrowsers, findKind } from "./find.ts";
@@ -20,16 +20,16 @@ export async function chooseBrowser(choice: BrowserChoice): Promise<FoundBrowser
   if (kind && found) return { kind, executable: found };
   const [first] = kind ? [] : findBrowsers();
   if (first) return first;
-  throw new TillerError({
-    code: "no-browser",
-    message: kind ? `The browser ${kind} was not found.` : "No Chrome, Chromium, Edge or Firefox was found.",
-    remedy: kind
+  throw tillerError(
+    "no-browser",
+    kind ? `The browser ${kind} was not found.` : "No Chrome, Chromium, Edge or Firefox was found.",
+    kind
       ? {
           goal: "Install it, give its path under browsers in config.json, or choose one that is here",
           command: "browsers",
         }
       : { goal: "Set CHROME_PATH, or install one", command: "install" },
-  });
+  );
 }
 
 export function namedBrowser({ executablePath, kind }: { executablePath: string; kind?: string }): FoundBrowser {
@@ -56,9 +56,9 @@ async function wantedKind({
 
 function knownKind(name: string, others: string[] = []): KindName {
   if (isKind(name)) return name;
-  throw new TillerError({
-    code: "bad-config",
-    message: `There is no browser ${JSON.stringify(name)}.${didYouMean(name, [...KIND_NAMES, ...others, "system"])}`,
-    remedy: { goal: `Use one of ${[...others, ...KIND_NAMES].join(", ")}` },
-  });
+  throw tillerError(
+    "bad-config",
+    `There is no browser ${JSON.stringify(name)}.${didYouMean(name, [...KIND_NAMES, ...others, "system"])}`,
+    { goal: `Use one of ${[...others, ...KIND_NAMES].join(", ")}` },
+  );
 }

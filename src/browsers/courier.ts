@@ -1,7 +1,8 @@
 // Moves files between this machine and that of an attached browser.
+
 import { copyFile, open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { hasCode, TillerError } from "../base/errors.ts";
+import { hasCode, tillerError } from "../base/errors.ts";
 import { makePrivateFolder } from "../base/paths.ts";
 import { builtFile } from "../contract/catalogue/build.ts";
 import { type CourierApi, courierModule } from "../contract/page/modules/courier.ts";
@@ -29,10 +30,8 @@ export class Courier implements FileCarrier {
   async send(path: string): Promise<string> {
     if (this.#theirs.has(path) || (await this.#isHere())) return path;
     if (this.#upload) return this.#upload(path);
-    throw new TillerError({
-      code: "unsupported",
-      message: "This browser cannot read files of this machine.",
-      remedy: { goal: "Attach through a WebDriver server, which carries them across" },
+    throw tillerError("unsupported", "This browser cannot read files of this machine.", {
+      goal: "Attach through a WebDriver server, which carries them across",
     });
   }
 

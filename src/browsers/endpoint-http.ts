@@ -1,6 +1,7 @@
 // Plain HTTP with a debugging endpoint or a WebDriver server. An address may hold a key, so errors give only its origin.
+
 import { unescape as decode } from "node:querystring";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { isLoopback } from "../base/loopback.ts";
 import { clip } from "../base/text.ts";
 
@@ -68,9 +69,5 @@ export function unreachable({ origin }: URL, error: unknown): TillerError {
   const goal = /\b40[13]\b/.test(why)
     ? "Give the credentials that it wants, in the address or as a header"
     : "Check the address; a browser needs --remote-debugging-port and a --user-data-dir of its own";
-  return new TillerError({
-    code: "no-browser",
-    message: `Cannot attach to ${origin}: ${clip(why, 200)}.`,
-    remedy: { goal },
-  });
+  return tillerError("no-browser", `Cannot attach to ${origin}: ${clip(why, 200)}.`, { goal });
 }

@@ -2,7 +2,7 @@ import { readlink } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { makePrivateFolder } from "../base/paths.ts";
 import { BidiBrowser } from "../drivers/bidi/browser.ts";
 import { supported } from "../drivers/driver.ts";
@@ -55,9 +55,5 @@ async function untilUnlocked(folder: string): Promise<void> {
     const program = holder ? await readlink(`/proc/${holder}/exe`).catch(() => "") : "";
     if (!/firefox/i.test(program)) return;
   }
-  throw new TillerError({
-    code: "no-browser",
-    message: `Another Firefox has the profile ${folder} open.`,
-    remedy: { goal: "Close that one" },
-  });
+  throw tillerError("no-browser", `Another Firefox has the profile ${folder} open.`, { goal: "Close that one" });
 }

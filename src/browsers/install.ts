@@ -1,4 +1,4 @@
-import { cancelled, TillerError } from "../base/errors.ts";
+import { cancelled, tillerError } from "../base/errors.ts";
 import { downloadChrome } from "./download.ts";
 import { findBrowser } from "./find.ts";
 import { installChromiumPackage } from "./package-manager.ts";
@@ -29,11 +29,11 @@ export async function installBrowser(
     return { path: await downloadChrome(progress, signal), source: "chrome-for-testing" };
   } catch (error) {
     if (signal.aborted) throw cancelled();
-    throw new TillerError({
-      code: "no-browser",
-      message: `No browser was found, and Chrome for Testing could not be installed: ${reason(error)}.`,
-      remedy: { goal: "Install Chrome, Chromium or Edge, or set CHROME_PATH to its executable" },
-    });
+    throw tillerError(
+      "no-browser",
+      `No browser was found, and Chrome for Testing could not be installed: ${reason(error)}.`,
+      { goal: "Install Chrome, Chromium or Edge, or set CHROME_PATH to its executable" },
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import { addAbortListener } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { within } from "../base/time.ts";
 import type { BrowserDriver } from "../drivers/driver.ts";
@@ -81,9 +81,9 @@ export async function launchPlainWindow(
 }
 
 function refusedExtension(path: string, { message }: Error): TillerError {
-  return new TillerError({
-    code: "bad-config",
-    message: `The browser did not load the extension ${path} (${clip(message.replace(/\.$/, ""), 200)}).`,
-    remedy: { goal: "Under extensions, give the folder of an unpacked extension for this browser" },
-  });
+  return tillerError(
+    "bad-config",
+    `The browser did not load the extension ${path} (${clip(message.replace(/\.$/, ""), 200)}).`,
+    { goal: "Under extensions, give the folder of an unpacked extension for this browser" },
+  );
 }

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../base/decode.ts";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { artifactFolder, makePrivateFolder, profileFolder } from "../base/paths.ts";
 import type { BrowserDriver, BrowserOptions } from "../drivers/driver.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -79,8 +79,7 @@ function claim(folder: string): boolean {
 }
 
 export function planProxy(given: Settings["proxy"], cage: string | undefined): ProxyPlan | undefined {
-  const refuse = (message: string, goal: string): TillerError =>
-    new TillerError({ code: "bad-config", message, remedy: { goal } });
+  const refuse = (message: string, goal: string): TillerError => tillerError("bad-config", message, { goal });
   if (cage && given) throw refuse("The URL cage is the browser's proxy, so proxy cannot be set too.", "Remove one");
   if (cage) return { server: new URL(`http://${cage}`), bypass: [], isCage: true };
   if (!given) return undefined;

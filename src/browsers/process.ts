@@ -3,7 +3,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
-import { systemCode, TillerError } from "../base/errors.ts";
+import { systemCode, type TillerError, tillerError } from "../base/errors.ts";
 import type { Environment } from "../base/paths.ts";
 import { clip, seconds } from "../base/text.ts";
 import { within } from "../base/time.ts";
@@ -136,10 +136,6 @@ export class BrowserProcess {
       goal = "Correct CHROME_PATH or executablePath, or unset it";
     } else if (!hasExited) problem = `did not answer in ${seconds(START_LIMIT_MS)}${said}`;
     else if (this.foundProfileInUse) goal = "If another browser has this profile open, close that one";
-    return new TillerError({
-      code: "no-browser",
-      message: `The browser ${this.#executable} ${problem}.`,
-      remedy: { goal },
-    });
+    return tillerError("no-browser", `The browser ${this.#executable} ${problem}.`, { goal });
   }
 }

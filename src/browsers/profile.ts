@@ -3,7 +3,7 @@ import { readlink, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { systemCode, TillerError } from "../base/errors.ts";
+import { systemCode, tillerError } from "../base/errors.ts";
 import { makePrivateFolder, profileFolder, shortHash } from "../base/paths.ts";
 import { isRunning } from "../base/processes.ts";
 import { NAME } from "../base/session-record.ts";
@@ -89,10 +89,8 @@ export function requireReadable(folder: string, mayMove: boolean): string | unde
   const problem = profileProblem(folder);
   if (!problem) return undefined;
   if (!mayMove) {
-    throw new TillerError({
-      code: "file",
-      message: `The profile cannot be used: ${problem}.`,
-      remedy: { goal: "Correct its owner and permissions, move it away, or name another profile" },
+    throw tillerError("file", `The profile cannot be used: ${problem}.`, {
+      goal: "Correct its owner and permissions, move it away, or name another profile",
     });
   }
   const aside = `${folder}.unreadable-${new Date().toISOString().replace(/\D/g, "")}`;

@@ -1,8 +1,9 @@
 // A browser borrowed from a Selenium Grid or any W3C WebDriver server. Queueing for a free one is that server's work.
+
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { zipSync } from "fflate";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { clip, quote } from "../base/text.ts";
 import { BIDI_CAPABILITIES } from "../drivers/bidi/browser.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -100,9 +101,7 @@ function valueIn<Value>(server: Address, { status, json }: Reply): Value {
 }
 
 export function refused({ url }: Address, why: string): TillerError {
-  return new TillerError({
-    code: "no-browser",
-    message: `The WebDriver server at ${url.origin} did not do as asked: ${why}.`,
-    remedy: { goal: "Check its address, its credentials, and that it has a browser with those capabilities" },
+  return tillerError("no-browser", `The WebDriver server at ${url.origin} did not do as asked: ${why}.`, {
+    goal: "Check its address, its credentials, and that it has a browser with those capabilities",
   });
 }

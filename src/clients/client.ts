@@ -4,7 +4,7 @@ import { existsSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { chromeOfDaemon } from "../base/chrome-profiles.ts";
-import { asTillerError, cancelled, TillerError } from "../base/errors.ts";
+import { asTillerError, cancelled, TillerError, tillerError } from "../base/errors.ts";
 import { type Environment, gitWorkTree, socketPath, tillerHome } from "../base/paths.ts";
 import { readSessionRecord, sessionFile } from "../base/session-record.ts";
 import type { LocalContext } from "../commands/define.ts";
@@ -208,19 +208,15 @@ export class Client {
   #browserLeft(daemon: string): TillerError {
     if (readSessionRecord(this.home, this.session)?.daemon === daemon)
       rmSync(sessionFile(this.home, this.session), { force: true });
-    return new TillerError({
-      code: "browser-lost",
-      message: "The person's browser is no longer connected, so this session is closed.",
-      remedy: { goal: "Ask them to start it, and then give the mode existing again" },
+    return tillerError("browser-lost", "The person's browser is no longer connected, so this session is closed.", {
+      goal: "Ask them to start it, and then give the mode existing again",
     });
   }
 }
 
 function keepsClosing(): TillerError {
-  return new TillerError({
-    code: "daemon",
-    message: "The daemon keeps closing as it starts.",
-    remedy: { goal: "See the logs folder in TILLER_HOME" },
+  return tillerError("daemon", "The daemon keeps closing as it starts.", {
+    goal: "See the logs folder in TILLER_HOME",
   });
 }
 
@@ -278,9 +274,9 @@ function daemonDied(command: string): TillerError {
 }
 
 function incompatible(protocol: number): TillerError {
-  return new TillerError({
-    code: "daemon",
-    message: `A daemon from another version of Tiller (protocol ${protocol}, not ${PROTOCOL_VERSION}) still has sessions open.`,
-    remedy: { goal: "When they can be closed", command: "daemon stop" },
-  });
+  return tillerError(
+    "daemon",
+    `A daemon from another version of Tiller (protocol ${protocol}, not ${PROTOCOL_VERSION}) still has sessions open.`,
+    { goal: "When they can be closed", command: "daemon stop" },
+  );
 }

@@ -4,7 +4,7 @@ import { closeSync, fstatSync, ftruncateSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { type ErrorData, systemCode, TillerError } from "../base/errors.ts";
+import { type ErrorData, systemCode, TillerError, tillerError } from "../base/errors.ts";
 import { type Environment, logFile, makePrivateFolder } from "../base/paths.ts";
 import { builtFile } from "../contract/catalogue/build.ts";
 
@@ -29,7 +29,7 @@ export async function startDaemon(home: string, name: string, env: Environment, 
   child.unref();
 
   const failed = (why: string, goal = `See ${logPath}`): TillerError =>
-    new TillerError({ code: "daemon", message: `The daemon did not start: ${why}.`, remedy: { goal } });
+    tillerError("daemon", `The daemon did not start: ${why}.`, { goal });
   const said = await once(child, "spawn")
     .then(() => text(child.stdio[3] as Readable))
     .catch((error: Error) => {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hasCode, TillerError } from "../base/errors.ts";
+import { hasCode, TillerError, tillerError } from "../base/errors.ts";
 import { clip, quote } from "../base/text.ts";
 import { DocumentGone } from "../drivers/driver.ts";
 import { observe } from "../tab/settle/observe.ts";
@@ -51,7 +51,7 @@ async function isUntouched(turn: Turn): Promise<boolean> {
 async function runScript(turn: Turn, source: string): Promise<{ value: unknown; failure?: TillerError }> {
   const { document } = await turn.mainFrame();
   const failed = (code: "script" | "timeout", message: string, goal: string): TillerError =>
-    new TillerError({ code, message, remedy: { goal } });
+    tillerError(code, message, { goal });
   try {
     const outcome = await turn.waitTill(
       turn.operation.deadline,

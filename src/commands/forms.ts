@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { refusal, TillerError, usageError } from "../base/errors.ts";
+import { refusal, tillerError, usageError } from "../base/errors.ts";
 import { findSecret, textOf } from "../policy/vault.ts";
 import { setChecked } from "../tab/act/check.ts";
 import { fill, fillSecret, type StoredSecret } from "../tab/act/fill.ts";
@@ -160,10 +160,9 @@ export const forms = [
       const { tab, operation } = turn;
       const { dialog } = tab;
       if (!dialog)
-        throw new TillerError({
-          code: "not-found",
-          message: "No dialog is open.",
-          remedy: { goal: "For a dialog drawn by the page, click its button", command: "snapshot" },
+        throw tillerError("not-found", "No dialog is open.", {
+          goal: "For a dialog drawn by the page, click its button",
+          command: "snapshot",
         });
       turn.startedAt = tab.interruptedSince ?? performance.now();
       tab.interruptedSince = tab.dialog = undefined;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import * as z from "zod";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { installBrowser } from "../browsers/install.ts";
 import { loadSettings } from "../settings/settings.ts";
 import { localCommand } from "./define.ts";
@@ -18,7 +18,7 @@ export const install = localCommand({
     // A bare name is looked for on the PATH as the browser starts.
     if (!isAbsolute(executablePath) || existsSync(executablePath)) return { path: executablePath, source: "found" };
     const remedy = { goal: "Correct CHROME_PATH or executablePath, or unset it" };
-    throw new TillerError({ code: "no-browser", message: `The browser ${executablePath} does not exist.`, remedy });
+    throw tillerError("no-browser", `The browser ${executablePath} does not exist.`, remedy);
   },
   render: ({ path, source }) => `${source === "found" ? "using" : "installed"} ${path}`,
 });

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import * as z from "zod";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { pidFile, socketPath } from "../base/paths.ts";
 import { listedDaemons } from "../base/processes.ts";
 import { sessionFolder } from "../base/session-record.ts";
@@ -88,10 +88,8 @@ export const daemonStop = localCommand({
     const stopped = await withEachDaemon(home, async (link, daemon) => {
       link.send({ type: "stop" });
       if (await within(STOP_LIMIT_MS, link.closed())) return;
-      throw new TillerError({
-        code: "daemon",
-        message: `The daemon ${daemon} does not answer.`,
-        remedy: { goal: `End the process whose id is in ${pidFile(home, daemon)}` },
+      throw tillerError("daemon", `The daemon ${daemon} does not answer.`, {
+        goal: `End the process whose id is in ${pidFile(home, daemon)}`,
       });
     });
     rmSync(sessionFolder(home), { recursive: true, force: true });

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { refusal, TillerError } from "../base/errors.ts";
+import { refusal, TillerError, tillerError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
 import type { Answer } from "../contract/socket/messages.ts";
 import { webOrigin } from "../policy/hosts.ts";
@@ -173,7 +173,7 @@ export const tabs = [
       if (permissions.situation.browser === "person's") permissions.requireHost(tab.url, `${tab.id} is on`, "act");
       if (!(await tabs.close(tab))) {
         const message = `The browser did not close ${tab.id}, and this session has let go of it.`;
-        throw new TillerError({ code: "no-effect", message, remedy: { goal: "Ask the person to close it" } });
+        throw tillerError("no-effect", message, { goal: "Ask the person to close it" });
       }
       return { closed: tab.id, current: tabs.current && (await headingOf(tabs.current, context)) };
     },

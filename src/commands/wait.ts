@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hasCode, TillerError, usageError } from "../base/errors.ts";
+import { hasCode, tillerError, usageError } from "../base/errors.ts";
 import { clip, quote } from "../base/text.ts";
 import { fitsPattern } from "../contract/page/modules/pattern.ts";
 import { showUrl } from "../tab/happenings.ts";
@@ -59,10 +59,9 @@ export const wait = pageCommand({
       return true;
     });
     if (unmet)
-      throw new TillerError({
-        code: "timeout",
-        message: `${unmet.complaint()}.`,
-        remedy: { goal: "Give a longer timeout, or see what is there", command: "snapshot" },
+      throw tillerError("timeout", `${unmet.complaint()}.`, {
+        goal: "Give a longer timeout, or see what is there",
+        command: "snapshot",
       });
     const report = await observe(turn, { quiet }, async () => ({ sure: true }));
     return { ...report, happenings: tabs.takeNews(turn.access) };
@@ -116,7 +115,7 @@ function scriptCondition(turn: Turn, source: string): Condition {
           ? `gave ${JSON.stringify(outcome.value)}`
           : `threw ${quote(clip(outcome.thrown.split("\n")[0] ?? "", 200))}`;
       if ("thrown" in outcome && outcome.thrown.startsWith("SyntaxError"))
-        throw new TillerError({ code: "script", message: `The script ${last}.`, remedy: { goal: "Correct it" } });
+        throw tillerError("script", `The script ${last}.`, { goal: "Correct it" });
       return "value" in outcome && Boolean(outcome.value) && outcome.value !== "NaN";
     },
     complaint: () => `The script did not become true in time; it last ${last}`,

@@ -1,7 +1,7 @@
 // All that the engine asks of a browser, whatever protocol it speaks.
 
 import type { Emitter } from "../base/emitter.ts";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import type { Box, ImageFormat, NodeId, PageApi, PageModule, Point } from "../contract/page/api.ts";
 import type { CaptureEvents } from "./capture.ts";
 import type { Download, Exporter } from "./exporter.ts";
@@ -186,20 +186,17 @@ export type Remote<Api> = {
 /** Refuses by name what this browser cannot do. */
 export function supported<Capability>(capability: Capability | undefined, what: string): Capability {
   if (capability !== undefined) return capability;
-  throw new TillerError({
-    code: "unsupported",
-    message: `This browser does not support ${what}.`,
-    remedy: { goal: "Use a Chromium browser that Tiller launches" },
+  throw tillerError("unsupported", `This browser does not support ${what}.`, {
+    goal: "Use a Chromium browser that Tiller launches",
   });
 }
 
 /** Callers that can go on with the next document catch this. Any other lets it pass, and its cause is the answer. */
 export class DocumentGone extends Error {
   constructor(
-    cause = new TillerError({
-      code: "stale",
-      message: "The page was replaced during the command.",
-      remedy: { goal: "See what is there now", command: "snapshot" },
+    cause = tillerError("stale", "The page was replaced during the command.", {
+      goal: "See what is there now",
+      command: "snapshot",
     }),
   ) {
     super(cause.message, { cause });
@@ -210,12 +207,6 @@ export class DocumentGone extends Error {
 export class BrowserGone extends DocumentGone {
   constructor() {
     const message = "The tab or its browser was closed during the command.";
-    super(
-      new TillerError({
-        code: "tab-closed",
-        message,
-        remedy: { goal: "Open the page again", command: "open", input: { url: "URL" } },
-      }),
-    );
+    super(tillerError("tab-closed", message, { goal: "Open the page again", command: "open", input: { url: "URL" } }));
   }
 }

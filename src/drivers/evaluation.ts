@@ -1,7 +1,7 @@
 // What every driver does with a caller's script, and with the value that it gives.
 
 import { Script } from "node:vm";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { MAX_VALUE_CHARACTERS } from "../contract/page/api.ts";
 
 export const MAX_DEPTH = 20;
@@ -11,10 +11,8 @@ const MAX_CUTS = 50;
 const TOO_LARGE = "\0tiller: too large";
 
 export const valueTooLarge = (): TillerError =>
-  new TillerError({
-    code: "too-large",
-    message: `The value is over the limit of ${MAX_VALUE_CHARACTERS / 1e6} MB.`,
-    remedy: { goal: "Ask for a part of it, such as a slice, or have the page save it as a download" },
+  tillerError("too-large", `The value is over the limit of ${MAX_VALUE_CHARACTERS / 1e6} MB.`, {
+    goal: "Ask for a part of it, such as a slice, or have the page save it as a download",
   });
 
 export function unlessTooLarge(value: unknown): { value: unknown } {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { builtFile } from "../contract/catalogue/build.ts";
 import type { Refusal } from "../contract/page/api.ts";
 import type { Remote } from "./driver.ts";
@@ -28,5 +28,5 @@ export function unlessRefused<Result>(result: Result | Refusal): Result {
     stale: { goal: "See what is there now", command: "snapshot" },
     "too-large": { goal: "Read the part that you need", command: "get", input: { what: "text", target: "css=…" } },
   };
-  throw new TillerError({ code: result.refused, message: result.message, remedy: remedies[result.refused] });
+  throw tillerError(result.refused, result.message, remedies[result.refused]);
 }

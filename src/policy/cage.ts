@@ -1,5 +1,5 @@
 // The addresses that the browser, and Tiller itself, may ask for.
-import { refusal, TillerError } from "../base/errors.ts";
+import { refusal, tillerError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Interceptor } from "../drivers/driver.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -38,7 +38,7 @@ export class Cage {
       } catch {
         const message = `config.json: ${JSON.stringify(text)} is not a URL pattern.`;
         const remedy = { goal: "Write it like https://*.example.com/* or http://localhost:*/*" };
-        throw new TillerError({ code: "bad-config", message, remedy });
+        throw tillerError("bad-config", message, remedy);
       }
     };
     return new Cage(allowedUrlPattern?.map(compile), blockedUrlPattern.map(compile));

@@ -4,7 +4,7 @@ import { type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { refusal, TillerError } from "../base/errors.ts";
+import { refusal, type TillerError, tillerError } from "../base/errors.ts";
 import { localPathOf } from "../base/file-url.ts";
 import { artifactFolder, type Places } from "../base/paths.ts";
 import type { Caller } from "../contract/socket/messages.ts";
@@ -89,7 +89,7 @@ export class FileAccess {
       if (stats.size > limitMiB * MIB) {
         const message = `${path} is ${showSize(stats.size)}, and an upload may be ${limitMiB} MiB.`;
         const remedy = { goal: "A person can raise maxUploadMiB in config.json" };
-        throw new TillerError({ code: "too-large", message, remedy });
+        throw tillerError("too-large", message, remedy);
       }
       return { given, path, stats };
     });
@@ -179,7 +179,7 @@ export class FileAccess {
 function regularFile(path: string): Stats {
   const stats = statSync(path);
   if (stats.isFile()) return stats;
-  throw new TillerError({ code: "file", message: `${path} is not a regular file.`, remedy: { goal: "Name a file" } });
+  throw tillerError("file", `${path} is not a regular file.`, { goal: "Name a file" });
 }
 
 const stamp = ({ dev, ino, size, mtimeMs }: Stats): string => [dev, ino, size, mtimeMs].join();

@@ -3,7 +3,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { changeFile, jsonText } from "../base/locked-file.ts";
 import { readJsonFile, readText } from "../settings/json-file.ts";
 import { ANY_HOST, covers, parseHost } from "./hosts.ts";
@@ -65,7 +65,7 @@ export function readGrants(home: string): Grants {
   // A script that failed, or is still writing, leaves it empty, and the defaults may be wider than what it held.
   if (readText(file).trim() === "") {
     const remedy = { goal: "Write the grants into it, or delete it to have the defaults" };
-    throw new TillerError({ code: "bad-config", message: `${file}: It is empty.`, remedy });
+    throw tillerError("bad-config", `${file}: It is empty.`, remedy);
   }
   cached = { stamp, grants: readJsonFile(file, Grants) };
   return cached.grants;

@@ -1,6 +1,6 @@
 // What a session holds for each site beyond its tabs: where it has been, and HTTP credentials, in memory only.
 
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { unlessAborted } from "../base/time.ts";
 import { type DocumentDriver, type Interceptor, type PageDriver, supported } from "../drivers/driver.ts";
 import type { PersonalBrowser } from "../drivers/personal-browser.ts";
@@ -73,8 +73,7 @@ export class Sites {
     const visit: Visit = async (origin) => {
       const committed = page.events.next("navigated");
       const { error } = await page.navigate(`${origin}/`);
-      if (error)
-        throw new TillerError({ code: "navigation", message: `Cannot reach the data of ${origin}: ${error}.` });
+      if (error) throw tillerError("navigation", `Cannot reach the data of ${origin}: ${error}.`);
       await committed;
       return page.mainDocument();
     };

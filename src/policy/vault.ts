@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import type { AsyncEntry } from "@napi-rs/keyring";
 import * as z from "zod";
-import { TillerError, usageError } from "../base/errors.ts";
+import { tillerError, usageError } from "../base/errors.ts";
 import { changeFile } from "../base/locked-file.ts";
 import { shortHash } from "../base/paths.ts";
 import { didYouMean } from "../base/suggest.ts";
@@ -27,7 +27,7 @@ export function findSecret(home: string, name: string): SecretEntry {
     secrets.map((one) => one.name),
   );
   const message = `There is no secret ${JSON.stringify(name)}.${hint}`;
-  throw new TillerError({ code: "not-found", message, remedy: { goal: "List them", command: "secret list" } });
+  throw tillerError("not-found", message, { goal: "List them", command: "secret list" });
 }
 
 export async function saveSecret(
@@ -61,7 +61,7 @@ export async function storedValue(home: string, { name, origin, store }: SecretE
     store === "file" ? fileValues(home).get(name) : await inKeyring(home, name, (item) => item.getPassword());
   if (value) return value;
   const remedy = { goal: "A person can set it again", command: "secret set", input: { name, origin } };
-  throw new TillerError({ code: "not-found", message: `The ${store} has no value for the secret ${name}.`, remedy });
+  throw tillerError("not-found", `The ${store} has no value for the secret ${name}.`, remedy);
 }
 
 /** What is typed: for a TOTP secret, the code of this moment. */
@@ -110,6 +110,6 @@ async function inKeyring<Result>(home: string, name: string, use: (item: AsyncEn
     return await use(new Item("tiller", `${name}@${shortHash(home)}`, { linux: { store: "secret-service" } }));
   } catch (error) {
     const message = `The system's keyring cannot be used (${(error as Error).message.split("\n")[0]}).`;
-    throw new TillerError({ code: "unsupported", message, remedy: { goal: "Unlock it, and repeat the command" } });
+    throw tillerError("unsupported", message, { goal: "Unlock it, and repeat the command" });
   }
 }

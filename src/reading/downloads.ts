@@ -1,7 +1,7 @@
 // Starting a download and waiting for its end.
 
 import { showSize } from "../artifacts/artifacts.ts";
-import { hasCode, TillerError } from "../base/errors.ts";
+import { hasCode, tillerError } from "../base/errors.ts";
 import { quote, seconds } from "../base/text.ts";
 import { unlessAborted, within } from "../base/time.ts";
 import { CONTENT } from "../contract/page/modules/content.ts";
@@ -95,7 +95,7 @@ async function visit(turn: Turn, url: string): Promise<Download | undefined> {
   const status = lastPageRequest(tab)?.status ?? 0;
   if (trap.caught || status < 400) return trap.caught;
   const remedy = { goal: "See what it says", command: "open", input: { url } };
-  throw new TillerError({ code: "navigation", message: `${showUrl(url)} answered ${status}.`, remedy });
+  throw tillerError("navigation", `${showUrl(url)} answered ${status}.`, remedy);
 }
 
 /** A navigation answers a moment before the tab hears of its new page. */
@@ -130,7 +130,7 @@ export async function downloadFrom(turn: Turn, frame: Frame, url: string): Promi
   }
   if (trap.caught) return trap.caught;
   const remedy = { goal: "Check the address, or allow a longer timeout" };
-  throw new TillerError({ code: "timeout", message: `The download of ${showUrl(url)} did not start.`, remedy });
+  throw tillerError("timeout", `The download of ${showUrl(url)} did not start.`, remedy);
 }
 
 /** The finished file. If it fails, stalls or is given up, nothing of it is left. `onProgress` may throw to give up. */
@@ -149,20 +149,12 @@ export async function finish(
       const { received = 0, total = 0 } = download.progress ?? {};
       if (end) {
         const remedy = { goal: "Check the address, the server and the free disk space, and try again" };
-        throw new TillerError({
-          code: "navigation",
-          message: `The download of ${name} failed, and nothing was kept.`,
-          remedy,
-        });
+        throw tillerError("navigation", `The download of ${name} failed, and nothing was kept.`, remedy);
       }
       if (received !== last.received) last = { received, at: performance.now() };
       if (timeout === undefined && performance.now() - last.at > STALL_MS) {
         const message = `The download of ${name} stood still at ${showSize(received)} for ${seconds(STALL_MS)}, and nothing was kept.`;
-        throw new TillerError({
-          code: "timeout",
-          message,
-          remedy: { goal: "Try again, with a timeout to wait longer" },
-        });
+        throw tillerError("timeout", message, { goal: "Try again, with a timeout to wait longer" });
       }
       onProgress(received, total);
     }

@@ -1,7 +1,8 @@
 // The text of a file that is not a page.
+
 import { readFile, stat } from "node:fs/promises";
 import { showSize } from "../artifacts/artifacts.ts";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { type Block, PDF_READER } from "../contract/page/modules/content.ts";
 import type { Turn } from "../tab/turn.ts";
 
@@ -13,11 +14,7 @@ export const hasText = (type: string): boolean =>
 
 export function tooLargeToRead(url: string): TillerError {
   const message = `The file is over ${showSize(MAX_READ_BYTES)}, too large to read.`;
-  return new TillerError({
-    code: "too-large",
-    message,
-    remedy: { goal: "Save it", command: "download", input: { target: url } },
-  });
+  return tillerError("too-large", message, { goal: "Save it", command: "download", input: { target: url } });
 }
 
 /** A PDF is parsed in the turn's tab, and keeps that busy. */
@@ -33,7 +30,7 @@ async function pdfBlocks(turn: Turn, bytes: Buffer): Promise<Block[]> {
   const result = await turn.wait((await turn.mainFrame()).document.module(PDF_READER).text(bytes.toString("base64")));
   if ("problem" in result) {
     const remedy = { goal: "Download it, and open it in a PDF reader" };
-    throw new TillerError({ code: "file", message: `The PDF ${result.problem}.`, remedy });
+    throw tillerError("file", `The PDF ${result.problem}.`, remedy);
   }
   return result.pages.flatMap((text, index): Block[] => [
     { kind: "heading", level: 2, text: `PDF page ${index + 1}` },

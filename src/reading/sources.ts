@@ -1,8 +1,9 @@
 // Gets the content of a tab or of an address, whatever kind of thing it is.
+
 import { rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { showSize } from "../artifacts/artifacts.ts";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { type Download, discard } from "../drivers/exporter.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Operation } from "../tab/operation.ts";
@@ -37,7 +38,7 @@ export async function readTab(turn: Turn, reader: Reader, scope?: Handle): Promi
   const { url, unreachable } = turn.tab;
   if (unreachable) {
     const remedy = { goal: "Try again", command: "reload" };
-    throw new TillerError({ code: "navigation", message: `${showUrl(url)} could not be loaded.`, remedy });
+    throw tillerError("navigation", `${showUrl(url)} could not be loaded.`, remedy);
   }
   const content = await contentOf(turn, scope, { links: reader.links, findMain: reader.findMain });
   const { type } = content;
@@ -56,7 +57,7 @@ export function readAddress(url: string, reader: Reader): Promise<Source> {
     const { answers, unfinished } = await settle(turn, turn.startedAt);
     if (!answers) {
       const remedy = { goal: "Allow longer", command: "read", input: { urls: [url], timeout: 60_000 } };
-      throw new TillerError({ code: "timeout", message: `${showUrl(url)} did not finish loading.`, remedy });
+      throw tillerError("timeout", `${showUrl(url)} did not finish loading.`, remedy);
     }
     let source: Source | undefined;
     await turn.poll(turn.operation.soon(FIRST_TEXT_MS), async (tries) => {

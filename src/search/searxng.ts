@@ -1,6 +1,7 @@
 // A client of SearXNG's JSON API.
+
 import * as z from "zod";
-import { type ErrorCode, TillerError } from "../base/errors.ts";
+import { type ErrorCode, TillerError, tillerError } from "../base/errors.ts";
 import { clip, quote, seconds } from "../base/text.ts";
 import { type Address, addressOf } from "../browsers/endpoint-http.ts";
 
@@ -59,7 +60,7 @@ export async function searchSearxng(
 const identityOf = ({ url, image }: Hit): string => image ?? url.replace(/^https?:\/\/(www\.)?|\/$/g, "");
 
 function problem(code: ErrorCode, message: string, goal: string): TillerError {
-  return new TillerError({ code, message, remedy: { goal } });
+  return tillerError(code, message, { goal });
 }
 
 /** The credentials go into a header, so that the address can be shown. */

@@ -1,6 +1,6 @@
 // Which browser the settings give to a new session.
 
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { isFolderProfile, profileOfFolder } from "../base/session-record.ts";
 import type { Endpoint } from "../contract/socket/control.ts";
 import type { Settings } from "./schema.ts";
@@ -35,9 +35,8 @@ export function forProfile(settings: Settings, profile: string | undefined): Set
 
 export function requireFolderOf(profile: string, { userDataDir }: Settings): void {
   if (userDataDir || !isFolderProfile(profile)) return;
-  throw new TillerError({
-    code: "bad-config",
-    message: "This session was opened with a userDataDir that the settings here do not have.",
-    remedy: { goal: "Run the command where they do, or start anew", command: "close" },
+  throw tillerError("bad-config", "This session was opened with a userDataDir that the settings here do not have.", {
+    goal: "Run the command where they do, or start anew",
+    command: "close",
   });
 }

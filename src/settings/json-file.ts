@@ -4,13 +4,13 @@ import { readFileSync } from "node:fs";
 import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
 import * as z from "zod";
 import { decodeText } from "../base/decode.ts";
-import { systemCode, TillerError } from "../base/errors.ts";
+import { systemCode, type TillerError, tillerError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 
 type Code = "bad-config" | "file";
 
 const bad = (file: string, code: Code, problem: string): TillerError =>
-  new TillerError({ code, message: `${file}: ${problem}`, remedy: { goal: "Correct that file" } });
+  tillerError(code, `${file}: ${problem}`, { goal: "Correct that file" });
 
 /** A file that is not there reads as an empty object. */
 export function readJsonFile<Schema extends z.ZodObject>(

@@ -1,4 +1,4 @@
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { seconds } from "../base/text.ts";
 import type { Access } from "./access/access.ts";
 
@@ -106,5 +106,5 @@ export class Operation implements Disposable {
 
 function timedOut(allowed: number): TillerError {
   const remedy = { goal: "Try again with a longer timeout" };
-  return new TillerError({ code: "timeout", message: `The command did not finish in ${seconds(allowed)}.`, remedy });
+  return tillerError("timeout", `The command did not finish in ${seconds(allowed)}.`, remedy);
 }

@@ -1,5 +1,5 @@
 // Commands take turns at a tab.
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { seconds } from "../base/text.ts";
 import { unlessAborted, within } from "../base/time.ts";
 
@@ -27,10 +27,9 @@ export class Queue {
     using place = new DisposableStack();
     place.use(this.reserve());
     if (await unlessAborted(signal, within(patience, ready))) return place.move();
-    throw new TillerError({
-      code: "timeout",
-      message: `Another command has kept ${this.#tab} busy for ${seconds(patience)}.`,
-      remedy: { goal: "Let it finish, or use another tab", command: "tab new" },
+    throw tillerError("timeout", `Another command has kept ${this.#tab} busy for ${seconds(patience)}.`, {
+      goal: "Let it finish, or use another tab",
+      command: "tab new",
     });
   }
 }

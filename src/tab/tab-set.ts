@@ -1,6 +1,6 @@
 // The tabs that one session has opened or taken, and those that it could take.
 
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import type { ListedTab, PageDriver } from "../drivers/driver.ts";
 import type { Access } from "./access/access.ts";
 import type { Happening } from "./happenings.ts";
@@ -149,11 +149,7 @@ export class TabSet {
     const ids = [...new Set([...this.all, ...this.others].sort(byNumber).map((one) => one.id))];
     const named = ids.length > MAX_IDS_NAMED ? `${ids.length} are open` : `the open ones are ${ids.join(", ")}`;
     const open = ids.length > 0 ? named : "none is open";
-    throw new TillerError({
-      code: "not-found",
-      message: `There is no tab ${id}; ${open}.`,
-      remedy: { goal: "List them", command: "tabs" },
-    });
+    throw tillerError("not-found", `There is no tab ${id}; ${open}.`, { goal: "List them", command: "tabs" });
   }
 
   requireCurrent(): Tab {
@@ -162,7 +158,7 @@ export class TabSet {
       this.#others.size > 0
         ? { goal: "Choose one of the browser's tabs", command: "tabs" }
         : { goal: "Open one", command: "open", input: { url: "URL" } };
-    throw new TillerError({ code: "no-page", message: "No page is open in this session.", remedy });
+    throw tillerError("no-page", "No page is open in this session.", remedy);
   }
 
   /** Calls that come at once all get the same first tab. */

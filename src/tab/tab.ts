@@ -1,5 +1,5 @@
 import { Emitter } from "../base/emitter.ts";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import type { Point, Secrets } from "../contract/page/api.ts";
 import type { Dialog, PageDriver, PageEvents } from "../drivers/driver.ts";
 import { type Download, discard } from "../drivers/exporter.ts";
@@ -50,7 +50,7 @@ export interface TabServices {
 
 export function tabsLost(cause: string, lastUrl: string | undefined): TillerError {
   const remedy = { goal: "Open the page again", command: "open", input: { url: lastUrl ?? "URL" } };
-  return new TillerError({ code: "browser-lost", message: `${cause}, and this session's tabs went with it.`, remedy });
+  return tillerError("browser-lost", `${cause}, and this session's tabs went with it.`, remedy);
 }
 
 export class Tab {
@@ -165,23 +165,15 @@ export class Tab {
   hindrance(): TillerError | undefined {
     if (this.ended === "lost") return tabsLost("The browser ended unexpectedly", this.url);
     if (this.ended === "closed") {
-      return new TillerError({
-        code: "tab-closed",
-        message: `Tab ${this.id} has closed.`,
-        remedy: { goal: "See the others", command: "tabs" },
-      });
+      return tillerError("tab-closed", `Tab ${this.id} has closed.`, { goal: "See the others", command: "tabs" });
     }
     if (this.ended === "crashed") {
       const message = `The page in ${this.id} crashed, and what was not saved in it is lost.`;
-      return new TillerError({ code: "browser-lost", message, remedy: { goal: "Load it again", command: "reload" } });
+      return tillerError("browser-lost", message, { goal: "Load it again", command: "reload" });
     }
     if (!this.dialog) return undefined;
     const remedy = { goal: "Accept or dismiss it first", command: "dialog", input: { answer: "accept" } };
-    return new TillerError({
-      code: "dialog",
-      message: `The page is blocked by ${describeDialog(this.dialog)}.`,
-      remedy,
-    });
+    return tillerError("dialog", `The page is blocked by ${describeDialog(this.dialog)}.`, remedy);
   }
 
   #untoldFor(access: Access): Happening[] {

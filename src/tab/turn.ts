@@ -1,4 +1,4 @@
-import { hasCode, TillerError } from "../base/errors.ts";
+import { hasCode, type TillerError, tillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
 import type { Aftermath, PageActivity, PageApi } from "../contract/page/api.ts";
 import { DocumentGone, type PageDriver, type PageMethod, type PageResult } from "../drivers/driver.ts";
@@ -173,10 +173,8 @@ export class Turn {
     } catch (error) {
       if (!this.operation.inputSent || !isInterruption(error)) throw error;
       const how = error instanceof DocumentGone ? "was replaced" : this.tab.dialog ? "opened a dialog" : "closed";
-      throw new TillerError({
-        code: "no-effect",
-        message: `The page ${how} part of the way, so ${undone}.`,
-        remedy: { goal: "Deal with that, and do the rest" },
+      throw tillerError("no-effect", `The page ${how} part of the way, so ${undone}.`, {
+        goal: "Deal with that, and do the rest",
       });
     }
   }
@@ -274,29 +272,21 @@ export function unlessGone<Value>(promise: Promise<Value>): Promise<Value | unde
 
 function keepsReloading({ id }: Tab): TillerError {
   const remedy = { goal: "Wait until it stops, or open another page", command: "wait", input: { idle: true } };
-  return new TillerError({
-    code: "stale",
-    message: `The page in ${id} keeps being replaced before it can be read.`,
-    remedy,
-  });
+  return tillerError("stale", `The page in ${id} keeps being replaced before it can be read.`, remedy);
 }
 
 function notAnswering({ activity, id }: Tab): TillerError {
   if (activity.isLeaving) {
     const message = `Tab ${id} is still waiting for ${showUrl(activity.destination ?? "its next page")}.`;
-    return new TillerError({
-      code: "timeout",
-      message,
-      remedy: { goal: "Open another page, or wait longer", command: "wait", input: { idle: true, timeout: 30_000 } },
+    return tillerError("timeout", message, {
+      goal: "Open another page, or wait longer",
+      command: "wait",
+      input: { idle: true, timeout: 30_000 },
     });
   }
   const message = `The page in ${id} is not answering; a script may be stuck in a loop.`;
-  return new TillerError({
-    code: "timeout",
-    message,
-    remedy: {
-      goal: "If it may be only slow, repeat with a longer timeout; else stop it and load the page again",
-      command: "reload",
-    },
+  return tillerError("timeout", message, {
+    goal: "If it may be only slow, repeat with a longer timeout; else stop it and load the page again",
+    command: "reload",
   });
 }

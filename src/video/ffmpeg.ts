@@ -1,10 +1,11 @@
 // Turns a steady stream of pictures into a video file.
+
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { rename, rm } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { promisify } from "node:util";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Size } from "./pointer-layer.ts";
 
@@ -25,18 +26,16 @@ const PROBE_LIMIT_MS = 20_000;
 export async function requireFfmpeg(program: string, format: VideoFormat): Promise<void> {
   const options = { timeout: PROBE_LIMIT_MS, windowsHide: true };
   const { stdout } = await promisify(execFile)(program, ["-hide_banner", "-encoders"], options).catch((error) => {
-    throw new TillerError({
-      code: "unsupported",
-      message: `A video needs ffmpeg, and ${JSON.stringify(program)} ${error.code === "ENOENT" ? "was not found" : "does not run"}.`,
-      remedy: { goal: "Install ffmpeg, or set ffmpegPath in config.json and restart the daemon" },
-    });
+    throw tillerError(
+      "unsupported",
+      `A video needs ffmpeg, and ${JSON.stringify(program)} ${error.code === "ENOENT" ? "was not found" : "does not run"}.`,
+      { goal: "Install ffmpeg, or set ffmpegPath in config.json and restart the daemon" },
+    );
   });
   const { codec } = ENCODERS[format];
   if (stdout.includes(` ${codec} `)) return;
-  throw new TillerError({
-    code: "unsupported",
-    message: `This ffmpeg has no ${codec}, which ${format} needs.`,
-    remedy: { goal: `Use another of ${VIDEO_FORMATS.join(", ")}, or a full build of ffmpeg` },
+  throw tillerError("unsupported", `This ffmpeg has no ${codec}, which ${format} needs.`, {
+    goal: `Use another of ${VIDEO_FORMATS.join(", ")}, or a full build of ffmpeg`,
   });
 }
 
@@ -117,9 +116,7 @@ async function succeeded(child: ChildProcess): Promise<void> {
   const [code, signal] = await once(child, "close");
   if (code === 0) return;
   const why = said.trim().split("\n").at(-1) || `it ended with ${code ?? signal}`;
-  throw new TillerError({
-    code: "file",
-    message: `ffmpeg could not make the video: ${clip(why, 300)}`,
-    remedy: { goal: "Check the path and the free space, and record again" },
+  throw tillerError("file", `ffmpeg could not make the video: ${clip(why, 300)}`, {
+    goal: "Check the path and the free space, and record again",
   });
 }

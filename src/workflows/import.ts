@@ -1,6 +1,7 @@
 // Reads the JSON of Chrome DevTools' Recorder.
+
 import * as z from "zod";
-import { TillerError } from "../base/errors.ts";
+import { type TillerError, tillerError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Locator } from "../contract/page/modules/workflow.ts";
 import { Secrets } from "../policy/secrets.ts";
@@ -37,7 +38,7 @@ export const FlowSchema = z.looseObject({
 
 function unreadable(index: number, problem: string): TillerError {
   const message = `Step ${index + 1} of the recording ${problem}.`;
-  return new TillerError({ code: "file", message, remedy: { goal: "Correct it, or take it out" } });
+  return tillerError("file", message, { goal: "Correct it, or take it out" });
 }
 
 class Importer {

@@ -1,7 +1,7 @@
 // Runs a workflow's steps as commands, each through policy like any other.
 
 import { resolve as resolvePath } from "node:path";
-import { hasCode, TillerError } from "../base/errors.ts";
+import { hasCode, TillerError, tillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
 import type { Spell } from "../contract/catalogue/spelling.ts";
 import type { Answer, Caller } from "../contract/socket/messages.ts";
@@ -129,7 +129,7 @@ export class Replay {
     if (!tab && this.#tabs.size === 0) return;
     const isNew = (one: Tab): boolean => !this.#earlier.has(one) && ![...this.#tabs.values()].includes(one);
     tab ??= await this.#eventually(() => tabs.all.findLast(isNew));
-    if (!tab) throw new TillerError({ code: "not-found", message: "The tab that it belongs in did not open." });
+    if (!tab) throw tillerError("not-found", "The tab that it belongs in did not open.");
     this.#tabs.set(number, tab);
     if (tab !== tabs.current) await this.#run("tab", { id: tab.id });
   }

@@ -1,5 +1,5 @@
 // Looking at the page on a replay's behalf: finding a step's elements, and checking what it brought about.
-import { hasCode, TillerError } from "../base/errors.ts";
+import { hasCode, TillerError, tillerError } from "../base/errors.ts";
 import { clip, count, quote } from "../base/text.ts";
 import { fitsPattern } from "../contract/page/modules/pattern.ts";
 import { type Found, type Latitude, type Locator, WORKFLOW } from "../contract/page/modules/workflow.ts";
@@ -81,16 +81,16 @@ export async function resolve(turn: Turn, locator: Locator, search: Search): Pro
 
   const wanted = describeLocator(locator);
   const found = matches();
-  if (lacksFocus) throw new TillerError({ code: "wrong-element", message: `${wanted} does not have the focus.` });
+  if (lacksFocus) throw tillerError("wrong-element", `${wanted} does not have the focus.`);
   if (found.length > 1) {
     const handles = await Promise.all(found.slice(0, LISTED_MATCHES).map(({ frame, id }) => handleOf(turn, frame, id)));
     const listed = handles.flatMap((handle) => (handle ? labelInContext(turn.refs, handle) : [])).join(", ");
     const message = `${wanted} matches ${count(found.length, "element")}: ${listed}.`;
-    throw new TillerError({ code: "ambiguous", message });
+    throw tillerError("ambiguous", message);
   }
   const elsewhere = answers.reduce((sum, answer) => sum + answer.elsewhere, 0);
   const hint = elsewhere > 0 ? `; ${count(elsewhere, "other has", "others have")} that name, in other rows` : "";
-  throw new TillerError({ code: "not-found", message: `Nothing matches ${wanted}${hint}.` });
+  throw tillerError("not-found", `Nothing matches ${wanted}${hint}.`);
 }
 
 export async function checkOutcome(turn: Turn, { url, text }: NonNullable<Step["expect"]>): Promise<void> {
@@ -111,5 +111,5 @@ export async function checkOutcome(turn: Turn, { url, text }: NonNullable<Step["
 export function checkQuestion(message: string, asks: string | undefined): void {
   if (asks === undefined || message === asks) return;
   const [now, then] = [message, asks].map((text) => quote(clip(text, 200)));
-  throw new TillerError({ code: "dialog", message: `The dialog asks ${now}, and not ${then}.` });
+  throw tillerError("dialog", `The dialog asks ${now}, and not ${then}.`);
 }

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { TillerError } from "../base/errors.ts";
+import { tillerError } from "../base/errors.ts";
 import { changeFile, jsonText, lock } from "../base/locked-file.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Caller } from "../contract/socket/messages.ts";
@@ -20,18 +20,17 @@ const MAX_BYTES = 32 * 1024 * 1024;
 const Steps = z.object({ steps: z.array(z.looseObject({})) });
 
 export function readLimited<Schema extends z.ZodObject>(path: string, schema: Schema): z.output<Schema> {
-  if (statSync(path).size > MAX_BYTES)
-    throw new TillerError({ code: "too-large", message: `${path} is over 32 MiB.`, remedy: { goal: "Split it" } });
+  if (statSync(path).size > MAX_BYTES) throw tillerError("too-large", `${path} is over 32 MiB.`, { goal: "Split it" });
   const content = parseJsonFile(path, "file");
   const [first] = Steps.safeParse(content).data?.steps ?? [];
   const isWorkflowWanted = "version" in schema.shape;
   if (first?.type && !first.do && isWorkflowWanted) {
     const remedy = { goal: "Convert it", command: "workflow import", input: { path, name: "NAME" } };
-    throw new TillerError({ code: "file", message: `${path} is in the format of Chrome's Recorder.`, remedy });
+    throw tillerError("file", `${path} is in the format of Chrome's Recorder.`, remedy);
   }
   if (first?.do && !first.type && !isWorkflowWanted) {
     const remedy = { goal: "Copy it into .tiller/workflows" };
-    throw new TillerError({ code: "file", message: `${path} is a workflow already.`, remedy });
+    throw tillerError("file", `${path} is a workflow already.`, remedy);
   }
   return checkJson(path, content, schema, "file");
 }
@@ -39,7 +38,7 @@ export function readLimited<Schema extends z.ZodObject>(path: string, schema: Sc
 function requireVacant(path: string, name: string): void {
   if (!existsSync(path)) return;
   const remedy = { goal: "Choose another name, or first", command: "workflow delete", input: { name } };
-  throw new TillerError({ code: "file", message: `There is already a workflow ${name}.`, remedy });
+  throw tillerError("file", `There is already a workflow ${name}.`, remedy);
 }
 
 /** The name was free when it was chosen, and another caller may have taken it since. */
@@ -71,7 +70,7 @@ export class Store {
     const path = this.#pathOf(name);
     if (!existsSync(path)) {
       const message = `There is no workflow ${name}.${didYouMean(name, this.names())}`;
-      throw new TillerError({ code: "not-found", message, remedy: { goal: "List them", command: "workflow list" } });
+      throw tillerError("not-found", message, { goal: "List them", command: "workflow list" });
     }
     await this.#files.forReading(path);
     return path;

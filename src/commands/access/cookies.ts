@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { count, quote } from "../../base/text.ts";
 import type { Caller } from "../../contract/socket/messages.ts";
 import type { Cookie } from "../../drivers/site-data.ts";
@@ -117,12 +117,8 @@ export const cookies = [
         ({ path, value }) => wasTaken && path === given.path && value === given.value,
       );
       if (kept) return { ...kept, value: undefined };
-      throw new TillerError({
-        code: "no-effect",
-        message: `The browser refused the cookie ${quote(given.name)}.`,
-        remedy: {
-          goal: "Keep it under 4096 bytes, with no semicolon or line break, and with flags that suit its name",
-        },
+      throw tillerError("no-effect", `The browser refused the cookie ${quote(given.name)}.`, {
+        goal: "Keep it under 4096 bytes, with no semicolon or line break, and with flags that suit its name",
       });
     },
     render: (cookie) => `set ${describeCookie(cookie)}`,

@@ -1,4 +1,4 @@
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { isLoopback, isUnderLocalhost, lookupAsBrowser } from "../../base/loopback.ts";
 import { planProxy } from "../../browsers/plan.ts";
 import type { Settings } from "../../settings/settings.ts";
@@ -11,7 +11,7 @@ export async function dispatcherFor(url: URL, { proxy: given, acceptInsecureCert
   if (!proxy && !acceptInsecureCerts && !isUnderLocalhost(url.hostname)) return undefined;
   if (proxy?.server.protocol === "socks4:") {
     const remedy = { goal: "Use a socks5 or http proxy, or fetch it in the page with eval" };
-    throw new TillerError({ code: "unsupported", message: "request cannot go through a SOCKS 4 proxy.", remedy });
+    throw tillerError("unsupported", "request cannot go through a SOCKS 4 proxy.", remedy);
   }
   const { EnvHttpProxyAgent } = await import("./undici.ts");
   const server = proxy?.server.href ?? "";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Remedy, refusal, TillerError } from "../../base/errors.ts";
+import { type Remedy, refusal, tillerError } from "../../base/errors.ts";
 import { count, quote } from "../../base/text.ts";
 import { Approvals } from "../../policy/approvals.ts";
 import { changeGrants, describeGrant, type Grant, grantOf, readGrants, TIERS, widens } from "../../policy/grants.ts";
@@ -133,7 +133,7 @@ export const grants = [
         const missing = hosts?.find((host) => !own?.hosts.includes(host));
         if (missing || (!own && forgotten === 0)) {
           const message = `${JSON.stringify(agent)} has no grant${missing ? ` that lists ${missing}` : ""}.`;
-          throw new TillerError({ code: "not-found", message, remedy: { goal: "List them", command: "grants" } });
+          throw tillerError("not-found", message, { goal: "List them", command: "grants" });
         }
         const rest = own && hosts && { ...own, hosts: own.hosts.filter((host) => !hosts.includes(host)) };
         const grant = input.approvals && !hosts ? grantOf(grants, agent) : await replace(context, note, agent, rest);

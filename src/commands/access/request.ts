@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
 import { redactBody, redactHeaders } from "../../policy/redact.ts";
 import { showUrl } from "../../tab/happenings.ts";
@@ -64,11 +64,7 @@ export const requests = [
         if (!(error instanceof TypeError)) throw error;
         const { code, message = error.message } = (error.cause ?? {}) as NodeJS.ErrnoException;
         const remedy = { goal: "Check the address and the server" };
-        throw new TillerError({
-          code: "navigation",
-          message: `Cannot reach ${showUrl(request.url)}: ${code ?? message}.`,
-          remedy,
-        });
+        throw tillerError("navigation", `Cannot reach ${showUrl(request.url)}: ${code ?? message}.`, remedy);
       } finally {
         void dispatcher?.destroy();
       }
@@ -156,7 +152,7 @@ async function bodyOf(response: Response): Promise<Buffer> {
     if (size <= MAX_BODY_MIB * 2 ** 20) continue;
     const message = `The response (${response.status}) is over ${MAX_BODY_MIB} MiB.`;
     const remedy = { goal: "Download it", command: "open", input: { url: response.url } };
-    throw new TillerError({ code: "too-large", message, remedy });
+    throw tillerError("too-large", message, remedy);
   }
   return Buffer.concat(chunks);
 }

@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import * as z from "zod";
 import { newArtifact } from "../../artifacts/artifacts.ts";
-import { hasCode, TillerError, usageError } from "../../base/errors.ts";
+import { hasCode, TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { changeFile, jsonText } from "../../base/locked-file.ts";
 import { count, quote } from "../../base/text.ts";
 import { within } from "../../base/time.ts";
@@ -168,7 +168,7 @@ export const state = [
 function readState(path: string): z.output<typeof StateFile> {
   if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) {
     const remedy = { goal: "Save the state of one origin" };
-    throw new TillerError({ code: "too-large", message: `${path} is over ${MAX_FILE_MIB} MiB.`, remedy });
+    throw tillerError("too-large", `${path} is over ${MAX_FILE_MIB} MiB.`, remedy);
   }
   try {
     return readJsonFile(path, StateFile, "file");

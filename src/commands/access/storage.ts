@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
 import { ACCESS, type AccessApi, type StorageArea, type StorageItem } from "../../contract/page/modules/access.ts";
 import type { Remote } from "../../drivers/driver.ts";
@@ -16,12 +16,12 @@ async function open(turn: Turn, area: StorageArea): Promise<{ page: Remote<Acces
   const items = await turn.wait(page.storage(area));
   if (items) return { page, items };
   const remedy = { goal: "Open a site", command: "open", input: { url: "URL" } };
-  throw new TillerError({ code: "no-page", message: "This page has no storage.", remedy });
+  throw tillerError("no-page", "This page has no storage.", remedy);
 }
 
 export function doesNotFit(where: string): TillerError {
   const remedy = { goal: "Store less, or clear some first", command: "storage clear", input: { area: "local" } };
-  return new TillerError({ code: "too-large", message: `That does not fit in the storage of ${where}.`, remedy });
+  return tillerError("too-large", `That does not fit in the storage of ${where}.`, remedy);
 }
 
 export const storage = [
@@ -45,11 +45,7 @@ export const storage = [
       const item = items.find(({ name }) => name === key);
       if (item) return reveal(item.value);
       const remedy = { goal: "List the keys", command: "storage", input: { area } };
-      throw new TillerError({
-        code: "not-found",
-        message: `There is no key ${quote(key)} in ${area} storage.`,
-        remedy,
-      });
+      throw tillerError("not-found", `There is no key ${quote(key)} in ${area} storage.`, remedy);
     },
     render(data) {
       if (typeof data === "string") return quote(data);

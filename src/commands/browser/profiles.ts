@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { connectedProfiles } from "../../base/chrome-profiles.ts";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { checkedName, daemonOfProfile, isFolderProfile } from "../../base/session-record.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { quote } from "../../base/text.ts";
@@ -76,7 +76,7 @@ export const profiles = [
       const folders = stored.get(name);
       if (!folders) {
         const message = `There is no profile ${quote(name)}.${didYouMean(name, stored.keys())}`;
-        throw new TillerError({ code: "not-found", message, remedy: { goal: "List them", command: "profiles" } });
+        throw tillerError("not-found", message, { goal: "List them", command: "profiles" });
       }
       if (caller.dialect !== "cli")
         await requirePerson(

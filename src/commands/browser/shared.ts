@@ -1,4 +1,4 @@
-import { type ErrorData, TillerError } from "../../base/errors.ts";
+import { type ErrorData, refusal, TillerError } from "../../base/errors.ts";
 import { readSessionRecord } from "../../base/session-record.ts";
 import type { Controls, SessionStatus } from "../../contract/socket/control.ts";
 import type { Answer, ApprovalRequest } from "../../contract/socket/messages.ts";
@@ -59,9 +59,5 @@ export const whereIs = ({ mode, profile, browser }: SessionStatus): string =>
 
 export async function requirePerson({ approve }: LocalContext, request: ApprovalRequest, what: string): Promise<void> {
   if ((await approve({ ...request, choices: ["once"] })) !== "no") return;
-  throw new TillerError({
-    code: "not-permitted",
-    message: `Only a person can ${what}, and none agreed.`,
-    remedy: { goal: "Have a person run the command in a terminal" },
-  });
+  throw refusal(`Only a person can ${what}, and none agreed.`, { goal: "Have a person run the command in a terminal" });
 }

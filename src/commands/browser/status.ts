@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { modeOfDaemon, profileOfDaemon, readSessionRecord } from "../../base/session-record.ts";
 import { count } from "../../base/text.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
@@ -81,7 +81,7 @@ async function targetOf(
   const daemon = places.find((one) => one === readSessionRecord(home, session)?.daemon) ?? places[0];
   if (daemon) return { daemon, session };
   const message = `No session ${JSON.stringify(session)} is open.`;
-  throw new TillerError({ code: "not-found", message, remedy: { goal: "List them", command: "sessions" } });
+  throw tillerError("not-found", message, { goal: "List them", command: "sessions" });
 }
 
 export const sessionsShow = localCommand({

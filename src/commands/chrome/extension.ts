@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { extensionFolder, register, registrationsFor, unpackedId, unregister } from "../../browsers/native-host.ts";
 import { localCommand } from "../define.ts";
 
@@ -28,14 +28,10 @@ export const extension = [
         });
       const registrations = registrationsFor(home, env, folder);
       if (registrations.length === 0) {
-        throw new TillerError({
-          code: "no-browser",
-          message: "No Chromium-family browser has been run by this user.",
-          remedy: {
-            goal: "Start it once, or name its data folder",
-            command: "extension install",
-            input: { userDataDir: "DIR" },
-          },
+        throw tillerError("no-browser", "No Chromium-family browser has been run by this user.", {
+          goal: "Start it once, or name its data folder",
+          command: "extension install",
+          input: { userDataDir: "DIR" },
         });
       }
       const id = storeId ?? unpackedId();

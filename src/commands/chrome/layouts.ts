@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { chromeFolder } from "../../base/chrome-profiles.ts";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { makePrivateFolder } from "../../base/paths.ts";
 import { NAME } from "../../base/session-record.ts";
 import { count } from "../../base/text.ts";
@@ -48,11 +48,11 @@ function readLayout(home: string, name: string): SavedWindow[] {
   const file = layoutFile(home, name);
   if (existsSync(file)) return readJsonFile(file, Layout, "file").windows;
   const saved = existsSync(dirname(file)) ? readdirSync(dirname(file)).map((one) => basename(one, ".json")) : [];
-  throw new TillerError({
-    code: "not-found",
-    message: `There is no layout ${name}; ${saved.length > 0 ? `the saved ones are ${saved.join(", ")}` : "none is saved"}.`,
-    remedy: { goal: "Save one", command: "windows save", input: { name } },
-  });
+  throw tillerError(
+    "not-found",
+    `There is no layout ${name}; ${saved.length > 0 ? `the saved ones are ${saved.join(", ")}` : "none is saved"}.`,
+    { goal: "Save one", command: "windows save", input: { name } },
+  );
 }
 
 /** Into the open window that has most of its tabs, else a new one. Gives the number of tabs that it opened. */

@@ -1,4 +1,4 @@
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { count, quote } from "../../base/text.ts";
 import type { Bounds, ChromeWindow, WindowState } from "../../contract/extension/api.ts";
 import type { PersonalBrowser } from "../../drivers/personal-browser.ts";
@@ -6,10 +6,8 @@ import type { SessionContext } from "../define.ts";
 
 export function personalBrowserOf({ sites }: SessionContext): PersonalBrowser {
   if (sites.personal) return sites.personal;
-  throw new TillerError({
-    code: "unsupported",
-    message: "Tabs and windows can be arranged only in the person's own browser.",
-    remedy: { goal: "Use the mode existing" },
+  throw tillerError("unsupported", "Tabs and windows can be arranged only in the person's own browser.", {
+    goal: "Use the mode existing",
   });
 }
 
@@ -64,5 +62,5 @@ export async function windowNamed(name: string, context: SessionContext): Promis
   );
   if (window) return window;
   const remedy = { goal: "List them", command: "windows" };
-  throw new TillerError({ code: "not-found", message: `There is no window ${name}.`, remedy });
+  throw tillerError("not-found", `There is no window ${name}.`, remedy);
 }

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import * as z from "zod";
 import { keepDownload, moveFile, showSize } from "../../artifacts/artifacts.ts";
-import { hasCode, TillerError, usageError } from "../../base/errors.ts";
+import { hasCode, TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { CONTENT } from "../../contract/page/modules/content.ts";
 import type { Download } from "../../drivers/exporter.ts";
@@ -86,11 +86,7 @@ async function fromBlob(turn: Turn, url: string): Promise<Download> {
   const owner = turn.tab.view.frames.find(({ latest }) => latest && new URL(latest.url).origin === origin);
   if (owner) return downloadFrom(turn, owner, url);
   const remedy = { goal: "Switch to the tab that made it", command: "tabs" };
-  throw new TillerError({
-    code: "not-found",
-    message: `${showUrl(url)} was not made by the page in this tab.`,
-    remedy,
-  });
+  throw tillerError("not-found", `${showUrl(url)} was not made by the page in this tab.`, remedy);
 }
 
 /** The download, or the address to get it from. */
@@ -129,13 +125,13 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
   }
   if (trap.caught) return trap.caught;
   const shown = newTabs()[0]?.url ?? (tab.url === urlBefore ? undefined : tab.url);
-  throw new TillerError({
-    code: "no-effect",
-    message: `${label} was clicked, and ${shown ? `led to ${showUrl(shown)} in place of a download` : "started no download"}.`,
-    remedy: shown
+  throw tillerError(
+    "no-effect",
+    `${label} was clicked, and ${shown ? `led to ${showUrl(shown)} in place of a download` : "started no download"}.`,
+    shown
       ? { goal: "To save that", command: "download", input: { target: shown } }
       : { goal: "See what it did", command: "snapshot" },
-  });
+  );
 }
 
 function progressReporter(name: string, { progress }: SessionContext): (received: number, total: number) => void {

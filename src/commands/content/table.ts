@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { clip, count, estimateTokens, quote } from "../../base/text.ts";
 import { CONTENT, type Grid, markdownTable } from "../../contract/page/modules/content.ts";
 import { toCsv } from "../../reading/csv.ts";
@@ -67,11 +67,7 @@ async function theTable(turn: Turn, scope: Handle | undefined): Promise<Handle> 
   if (first && !second) return first;
   const where = scope ? turn.label(scope) : "The page";
   if (!first) {
-    throw new TillerError({
-      code: "not-found",
-      message: `${where} has no table.`,
-      remedy: { goal: "Read it as text", command: "read" },
-    });
+    throw tillerError("not-found", `${where} has no table.`, { goal: "Read it as text", command: "read" });
   }
   const grids = await Promise.all(tables.slice(0, LISTED_TABLES).map((one) => gridOf(turn, one)));
   const lines = grids.map(({ headers, rows }, index) => {
@@ -79,10 +75,10 @@ async function theTable(turn: Turn, scope: Handle | undefined): Promise<Handle> 
     return ` ${turn.refs.show(tables[index] as Handle)} ${count(rows.length, "row")} ${quote(clip(top, 80))}`;
   });
   const more = tables.length > lines.length ? [` … and ${tables.length - lines.length} more`] : [];
-  throw new TillerError({
-    code: "ambiguous",
-    message: [`${where} has ${tables.length} tables:`, ...lines, ...more].join("\n"),
-    remedy: { goal: "Name one", command: "table", input: { target: turn.refs.show(first) } },
+  throw tillerError("ambiguous", [`${where} has ${tables.length} tables:`, ...lines, ...more].join("\n"), {
+    goal: "Name one",
+    command: "table",
+    input: { target: turn.refs.show(first) },
   });
 }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
-import { type ErrorData, TillerError, usageError } from "../../base/errors.ts";
+import { type ErrorData, TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { artifactFolder, type Places, shortHash } from "../../base/paths.ts";
 import { quote } from "../../base/text.ts";
 import { first } from "../../debug/budget.ts";
@@ -65,11 +65,7 @@ function pastThreshold(
 function requireMasks(unmatched: string[]): void {
   if (unmatched[0] === undefined) return;
   const remedy = { goal: "See what is there", command: "snapshot" };
-  throw new TillerError({
-    code: "not-found",
-    message: `The mask ${quote(unmatched[0])} matches nothing that is drawn.`,
-    remedy,
-  });
+  throw tillerError("not-found", `The mask ${quote(unmatched[0])} matches nothing that is drawn.`, remedy);
 }
 
 export const baselineSave = pageCommand({

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { showSize, writeOutput } from "../../artifacts/artifacts.ts";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { clip, quote } from "../../base/text.ts";
 import { Heap, type HeapFile, type Tally } from "../../debug/quality/heap.ts";
 import { maskedJson } from "../../debug/quality/mask-json.ts";
@@ -89,11 +89,7 @@ function snapshotOfTab(turn: Turn): Promise<string> {
 async function snapshotOf({ inspector }: PageDriver): Promise<string> {
   const json = await supported(inspector, "heap snapshots").heapSnapshot(MAX_SNAPSHOT_LENGTH);
   if (json !== undefined) return json;
-  throw new TillerError({
-    code: "too-large",
-    message: "The heap's snapshot is over 400 MB.",
-    remedy: { goal: "Reload, and take it sooner" },
-  });
+  throw tillerError("too-large", "The heap's snapshot is over 400 MB.", { goal: "Reload, and take it sooner" });
 }
 
 async function growthOf(tab: Tab, now: Heap, { classes: before, lastId }: Earlier): Promise<ClassLine[]> {

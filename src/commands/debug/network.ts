@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { newArtifact, showSize, writeOutput } from "../../artifacts/artifacts.ts";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
 import { newest } from "../../debug/budget.ts";
@@ -94,7 +94,7 @@ async function detailsOf(id: number, { tabs, access, mask, home, settings }: Ses
   const entry = tab.journal.visibleTo(access).network.entries.find((one) => one.id === id);
   if (!entry) {
     const remedy = { goal: "List them", command: "network" };
-    throw new TillerError({ code: "not-found", message: `There is no request ${id} in ${tab.id}.`, remedy });
+    throw tillerError("not-found", `There is no request ${id} in ${tab.id}.`, remedy);
   }
   const { initiator, fromCache } = entry.value.detail ?? {};
   const [exchange, place] = await Promise.all([

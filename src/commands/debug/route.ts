@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http";
 import * as z from "zod";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { count, quote } from "../../base/text.ts";
 import type { Route, Rule } from "../../debug/conditions/routes.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
@@ -85,7 +85,7 @@ export const routeClear = sessionCommand({
     const chosen = routes.all.filter((one) => id === undefined || one.id === id);
     if (id !== undefined && chosen.length === 0) {
       const remedy = { goal: "List them", command: "route list" };
-      throw new TillerError({ code: "not-found", message: `This tab has no route ${id}; it may have ended.`, remedy });
+      throw tillerError("not-found", `This tab has no route ${id}; it may have ended.`, remedy);
     }
     await routes.remove(chosen);
     return { cleared: chosen.length };
@@ -142,11 +142,7 @@ function textAnswer(body: string): { type: string; body: string } {
 async function fileAnswer(path: string): Promise<{ type: string; body: Buffer }> {
   if ((await stat(path)).size > MAX_BODY_BYTES) {
     const remedy = { goal: "Serve it, and redirect to it" };
-    throw new TillerError({
-      code: "too-large",
-      message: `${path} is over the 50 MB that a route can answer with.`,
-      remedy,
-    });
+    throw tillerError("too-large", `${path} is over the 50 MB that a route can answer with.`, remedy);
   }
   const { default: mime } = await import("mime/lite");
   const type = mime.getType(path) ?? "application/octet-stream";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { clip, quote } from "../../base/text.ts";
 import { webMcpModule } from "../../contract/page/modules/webmcp.ts";
@@ -19,11 +19,11 @@ async function toolsOf(turn: Turn): Promise<PageTool[]> {
   const tools = await turn.wait(inspectorOf(turn.tab, "WebMCP").tools());
   const { document } = await turn.mainFrame();
   if (tools && (tools.length > 0 || (await turn.wait(document.module(webMcpModule).isAvailable())))) return tools;
-  throw new TillerError({
-    code: "unsupported",
-    message: "This page has no WebMCP, which needs https or localhost and a browser that has it switched on.",
-    remedy: { goal: 'Add "--enable-features=WebMCP" to chromeArgs in config.json, and stop the daemon' },
-  });
+  throw tillerError(
+    "unsupported",
+    "This page has no WebMCP, which needs https or localhost and a browser that has it switched on.",
+    { goal: 'Add "--enable-features=WebMCP" to chromeArgs in config.json, and stop the daemon' },
+  );
 }
 
 export const webMcpList = pageCommand({
@@ -63,12 +63,12 @@ export const webMcpCall = action({
     const names = (await toolsOf(turn)).map((tool) => tool.name);
     if (!names.includes(name)) {
       const message = `The page has no tool ${quote(name)}.${didYouMean(name, names)}`;
-      throw new TillerError({ code: "not-found", message, remedy: { goal: "List them", command: "webmcp list" } });
+      throw tillerError("not-found", message, { goal: "List them", command: "webmcp list" });
     }
     const result = await turn.send(() => inspectorOf(turn.tab, "WebMCP").callTool(name, given, operation.signal));
     if ("error" in result) {
       const message = `The tool failed: ${quote(clip(result.error.split("\n    at ")[0] ?? "", 500))}.`;
-      throw new TillerError({ code: "script", message, remedy: { goal: "Check its input", command: "webmcp list" } });
+      throw tillerError("script", message, { goal: "Check its input", command: "webmcp list" });
     }
     const output = redactBody(JSON.stringify(result.output ?? null));
     if (output.length <= SHOWN_OUTPUT) return { notes: [`result ${output}`], sure: true };

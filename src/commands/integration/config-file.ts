@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, findNodeAtLocation, modify, type ParseError, parse, parseTree } from "jsonc-parser";
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import { changeFile } from "../../base/locked-file.ts";
 import { causeOf, lineAt } from "../../settings/json-file.ts";
 
@@ -18,10 +18,9 @@ export async function mergeServer(path: string, name: string, server: object): P
 
 function withServer(path: string, name: string, server: object): string | undefined {
   const refuse = (problem: string): TillerError =>
-    new TillerError({
-      code: "bad-config",
-      message: `${path} ${problem}, so it was left as it is.`,
-      remedy: { goal: "Correct it, or add the entry by hand", command: "mcp-config" },
+    tillerError("bad-config", `${path} ${problem}, so it was left as it is.`, {
+      goal: "Correct it, or add the entry by hand",
+      command: "mcp-config",
     });
   if (/\.(toml|ya?ml)$/i.test(path)) throw refuse("is not a JSON file");
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);

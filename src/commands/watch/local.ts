@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import * as z from "zod";
-import { refusal, TillerError } from "../../base/errors.ts";
+import { refusal, tillerError } from "../../base/errors.ts";
 import { makePrivateFolder } from "../../base/paths.ts";
 import { builtFile } from "../../contract/catalogue/build.ts";
 import { type LocalContext, localCommand } from "../define.ts";
@@ -60,10 +60,8 @@ async function startView({ home, env }: LocalContext): Promise<{ link: string; s
   child.stdout.destroy();
   child.unref();
   if (typeof link === "string") return { link, stop: () => child.kill() };
-  throw new TillerError({
-    code: "daemon",
-    message: "The live view did not start.",
-    remedy: { goal: "Check that this user may listen on 127.0.0.1 and write to TILLER_HOME" },
+  throw tillerError("daemon", "The live view did not start.", {
+    goal: "Check that this user may listen on 127.0.0.1 and write to TILLER_HOME",
   });
 }
 

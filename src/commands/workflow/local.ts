@@ -5,7 +5,7 @@ import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
-import { asTillerError, TillerError, usageError } from "../../base/errors.ts";
+import { asTillerError, tillerError, usageError } from "../../base/errors.ts";
 import { clip, count, estimateTokens, quote } from "../../base/text.ts";
 import { FileAccess } from "../../policy/files.ts";
 import { loadSettings } from "../../settings/settings.ts";
@@ -148,7 +148,7 @@ export const workflowLocal = [
       const path = await filesOf(context).forWriting(given ?? join(context.caller.cwd, name + ending));
       if (given === undefined && existsSync(path)) {
         const remedy = { goal: "To replace it, name it", command: "workflow export", input: { name, format, path } };
-        throw new TillerError({ code: "file", message: `${path} is already there.`, remedy });
+        throw tillerError("file", `${path} is already there.`, remedy);
       }
       await writeOutput(path, text);
       return { name, format, path, warnings };

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { readDraft, removeDraft, writeDraft } from "../../workflows/draft.ts";
 import { MAX_STEPS } from "../../workflows/format.ts";
 import { Recording } from "../../workflows/recording.ts";
@@ -55,7 +55,7 @@ export const stop = sessionCommand({
     const draft = (await recording?.stop()) ?? readDraft(home, session);
     if (!draft) {
       const remedy = { goal: "Start one", command: "workflow record", input: { name: "NAME" } };
-      throw new TillerError({ code: "not-found", message: "Nothing is being recorded in this session.", remedy });
+      throw tillerError("not-found", "Nothing is being recorded in this session.", remedy);
     }
     const { name, path, replace, workflow } = draft;
     const saved = !discard && workflow.steps.length > 0;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type ErrorData, TillerError, usageError } from "../../base/errors.ts";
+import { type ErrorData, TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { count, estimateTokens, linesWithin } from "../../base/text.ts";
 import { BUDGET_TOKENS } from "../../tab/see/snapshot.ts";
 import { describeStep, MAX_STEPS, type Step } from "../../workflows/format.ts";
@@ -40,15 +40,15 @@ async function prepare({ name, set, from }: z.output<typeof Input>, context: Ses
     } catch (error) {
       if (!(error instanceof TillerError)) throw error;
       const message = `Step ${index + 1} of ${name}: ${error.message} No step was run.`;
-      throw new TillerError({ code: "file", message, remedy: { goal: "Correct the workflow's file" } });
+      throw tillerError("file", message, { goal: "Correct the workflow's file" });
     }
   });
   const [missing] = missingSecrets(context.home, { ...workflow, steps: steps.slice(from - 1) });
   if (!missing) return steps;
-  throw new TillerError({
-    code: "not-found",
-    message: `${name} needs the secret ${missing.name}, which is not stored. No step was run.`,
-    remedy: { goal: "A person can store it", command: "secret set", input: missing },
+  throw tillerError("not-found", `${name} needs the secret ${missing.name}, which is not stored. No step was run.`, {
+    goal: "A person can store it",
+    command: "secret set",
+    input: missing,
   });
 }
 

@@ -1,7 +1,7 @@
 // The engine for one profile of the person's own browser.
 
 import { daemonOfChrome } from "../../base/chrome-profiles.ts";
-import { type ErrorData, TillerError } from "../../base/errors.ts";
+import { type ErrorData, type TillerError, tillerError } from "../../base/errors.ts";
 import { WITHHELD } from "../../contract/extension/api.ts";
 import { type Answer, failure } from "../../contract/socket/messages.ts";
 import type { ExtensionBrowser } from "../../drivers/extension/browser.ts";
@@ -24,11 +24,11 @@ const NO_WEB_PAGE: ErrorData = {
 };
 
 const takenByViewer = (): TillerError =>
-  new TillerError({
-    code: "stale",
-    message: "The tab went to a PDF, whose viewer detached Tiller from it. The tab is still open, under a new id.",
-    remedy: { goal: "For its text", command: "read" },
-  });
+  tillerError(
+    "stale",
+    "The tab went to a PDF, whose viewer detached Tiller from it. The tab is still open, under a new id.",
+    { goal: "For its text", command: "read" },
+  );
 
 export class ChromeEngine extends Engine implements Supervisor {
   readonly #browser: ExtensionBrowser;

@@ -1,10 +1,11 @@
 // The native-messaging host. The browser starts one for each profile that has the extension, and it is that profile's daemon.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
 import { type ChromeProfileRecord, chromeFolder, connectedFile, connectedFolder } from "../../base/chrome-profiles.ts";
-import { asTillerError, TillerError } from "../../base/errors.ts";
+import { asTillerError, tillerError } from "../../base/errors.ts";
 import { makePrivateFolder, tillerHome } from "../../base/paths.ts";
 import { EXTENSION_PROTOCOL, type ExtensionEvents, type Profile } from "../../contract/extension/api.ts";
 import { ExtensionBrowser } from "../../drivers/extension/browser.ts";
@@ -24,7 +25,7 @@ const extension = connectExtension(process.stdin, process.stdout);
 let server: DaemonServer | undefined;
 
 function refuse(message: string): never {
-  throw new TillerError({ code: "daemon", message });
+  throw tillerError("daemon", message);
 }
 
 async function start({ protocol, profile }: ExtensionEvents["hello"]): Promise<void> {
@@ -62,7 +63,7 @@ async function start({ protocol, profile }: ExtensionEvents["hello"]): Promise<v
 }
 
 function end(): void {
-  extension.close(new TillerError({ code: "browser-lost", message: `${GONE}.` }));
+  extension.close(tillerError("browser-lost", `${GONE}.`));
   if (server) void server.stop(GONE);
   else process.exit(0);
 }

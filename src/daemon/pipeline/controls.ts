@@ -1,7 +1,7 @@
 // The commands that local commands send about a session's browser, as opposed to its pages. No catalogue lists them.
 
 import * as z from "zod";
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { checkedName, profileOfDaemon, readSessionRecord } from "../../base/session-record.ts";
 import { unlessAborted } from "../../base/time.ts";
 import { inAnyTab, type SessionCommand, type SessionContext, sessionCommand } from "../../commands/define.ts";
@@ -106,14 +106,10 @@ async function handOver(
   }
   const site = tabs.current && wallAt(tabs.current)?.wall.host;
   if (once && site && tabs.handovers.has(site)) {
-    throw new TillerError({
-      code: "no-effect",
-      message: `The person has had the window for ${site} already, and the wall is still there.`,
-      remedy: {
-        goal: "Tell them so; only if they want another try",
-        command: "reauth",
-        input: { plain: true, again: true },
-      },
+    throw tillerError("no-effect", `The person has had the window for ${site} already, and the wall is still there.`, {
+      goal: "Tell them so; only if they want another try",
+      command: "reauth",
+      input: { plain: true, again: true },
     });
   }
   requireDisplay();

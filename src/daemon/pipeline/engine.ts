@@ -1,5 +1,5 @@
 // Takes each call into the pipeline. It knows nothing of sockets, so it also runs in-process.
-import { asTillerError, TillerError } from "../../base/errors.ts";
+import { asTillerError, type TillerError, tillerError } from "../../base/errors.ts";
 import { harmless } from "../../base/text.ts";
 import { unlessAborted } from "../../base/time.ts";
 import type { DaemonCommand } from "../../commands/define.ts";
@@ -18,11 +18,11 @@ const COMMANDS: DaemonCommand[] = Object.values(daemonFamilies).flat();
 export type Message = Omit<ConfiguredCall, "type" | "id">;
 
 const withPerson = (): TillerError =>
-  new TillerError({
-    code: "timeout",
-    message: "A person is signing in to this profile, and the tabs come back when they close that window.",
-    remedy: { goal: "Wait for them, and look with", command: "status" },
-  });
+  tillerError(
+    "timeout",
+    "A person is signing in to this profile, and the tabs come back when they close that window.",
+    { goal: "Wait for them, and look with", command: "status" },
+  );
 
 export class Engine extends SessionHost {
   readonly #allCommands = [...COMMANDS, ...controlsOf(this)];

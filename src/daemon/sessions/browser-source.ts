@@ -1,4 +1,4 @@
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { profileFolder } from "../../base/paths.ts";
 import { HEADED_FRESH_DAEMON, profileOfDaemon } from "../../base/session-record.ts";
 import type { RunningBrowser } from "../../browsers/launch.ts";
@@ -71,13 +71,13 @@ export function checkProfile(home: string, profile: string, settings: Settings, 
 
 export function requireDisplay(): void {
   if (process.platform !== "linux" || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return;
-  throw new TillerError({
-    code: "no-browser",
-    message: "There is no screen to show a window on: neither DISPLAY nor WAYLAND_DISPLAY is set.",
-    remedy: {
+  throw tillerError(
+    "no-browser",
+    "There is no screen to show a window on: neither DISPLAY nor WAYLAND_DISPLAY is set.",
+    {
       goal: "Run it on a desktop, or sign in elsewhere and bring the login here with state save and state load",
     },
-  });
+  );
 }
 
 export function attachedSource(home: string, daemon: string, kind: Endpoint["kind"]): BrowserSource {
@@ -91,10 +91,9 @@ export function attachedSource(home: string, daemon: string, kind: Endpoint["kin
       const endpoint =
         launchContext.endpoint ?? (configured && daemonOfEndpoint(configured, "") === daemon ? configured : undefined);
       if (!endpoint) {
-        throw new TillerError({
-          code: "browser-lost",
-          message: "This session was attached to a browser, and that connection has ended.",
-          remedy: { goal: "Attach again, or go back to Tiller's own browser", command: "close" },
+        throw tillerError("browser-lost", "This session was attached to a browser, and that connection has ended.", {
+          goal: "Attach again, or go back to Tiller's own browser",
+          command: "close",
         });
       }
       const attached = await (await import("../../browsers/attach.ts")).attachBrowser(

@@ -1,4 +1,4 @@
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { launchBrowser, type RunningBrowser } from "../../browsers/launch.ts";
 import type { Cage } from "../../policy/cage.ts";
 import type { Settings } from "../../settings/settings.ts";
@@ -14,7 +14,7 @@ export async function launchCaged(
   const rival = settings.chromeArgs.find((flag) => /^--?(no-)?proxy-/.test(flag));
   if (rival) {
     const message = `config.json: the URL cage is the browser's proxy, so chromeArgs cannot have ${rival.split("=")[0]}.`;
-    throw new TillerError({ code: "bad-config", message, remedy: { goal: "Remove the flag or the URL patterns" } });
+    throw tillerError("bad-config", message, { goal: "Remove the flag or the URL patterns" });
   }
   const { startCageProxy } = await import("../../policy/cage-proxy.ts");
   const proxy = await startCageProxy(cage);

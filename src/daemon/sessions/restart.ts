@@ -1,7 +1,7 @@
 // A profile admits one browser, so showing it in a window means closing the one that runs, and bringing its tabs back.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import { unlessAborted, within } from "../../base/time.ts";
 import { launchPlainWindow } from "../../browsers/launch.ts";
 import type { PageDriver } from "../../drivers/driver.ts";
@@ -45,7 +45,7 @@ export async function restart(host: SessionHost, isWithPerson: boolean, meanwhil
 
 function busy(): TillerError {
   const message = "Another session is in the middle of a command in this browser.";
-  return new TillerError({ code: "timeout", message, remedy: { goal: "Try again when it has finished" } });
+  return tillerError("timeout", message, { goal: "Try again when it has finished" });
 }
 
 /** Gives the function that brings the session's tabs back. */

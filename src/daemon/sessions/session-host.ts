@@ -1,7 +1,7 @@
 // One browser and the sessions that share it.
 
 import { Emitter } from "../../base/emitter.ts";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import type { RunningBrowser } from "../../browsers/launch.ts";
 import type { Mode } from "../../contract/socket/messages.ts";
@@ -135,7 +135,7 @@ export class SessionHost implements Host {
     const holder = this.sessions.find(({ tabs }) => tabs.holding(key));
     if (holder?.runningCalls) {
       const message = `The session ${holder.name} is using that tab just now.`;
-      throw new TillerError({ code: "timeout", message, remedy: { goal: "Try again when it has finished" } });
+      throw tillerError("timeout", message, { goal: "Try again when it has finished" });
     }
     await holder?.tabs.giveUp(key);
     const page = await otherTabs.take(key);

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { keepDownload } from "../../artifacts/artifacts.ts";
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import { makePrivateFolder } from "../../base/paths.ts";
 import {
   profileOfDaemon,
@@ -140,11 +140,11 @@ export class Session {
     if (!handBack) return;
     progress("waiting for a person to hand this session back");
     if (await unlessAborted(signal, within(patience, handBack))) return;
-    throw new TillerError({
-      code: "timeout",
-      message: `A person has taken over this session in the live view, and did not hand it back in ${seconds(patience)}, so this was not done.`,
-      remedy: { goal: "Repeat what was not done to go on waiting, with a longer timeout if you like" },
-    });
+    throw tillerError(
+      "timeout",
+      `A person has taken over this session in the live view, and did not hand it back in ${seconds(patience)}, so this was not done.`,
+      { goal: "Repeat what was not done to go on waiting, with a longer timeout if you like" },
+    );
   }
 
   /** The line goes at the top of the next answer. */

@@ -4,7 +4,7 @@ import { readdir, readFile } from "node:fs/promises";
 import type { PNG } from "pngjs";
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
-import { systemCode, TillerError } from "../../base/errors.ts";
+import { systemCode, TillerError, tillerError } from "../../base/errors.ts";
 import { changeFile, jsonText } from "../../base/locked-file.ts";
 import { decode } from "./shot.ts";
 
@@ -48,14 +48,9 @@ async function explained<Value>(name: string, read: () => Promise<Value>): Promi
   try {
     return await read();
   } catch (error) {
-    if (systemCode(error) === "ENOENT")
-      throw new TillerError({ code: "not-found", message: `There is no baseline ${name}.`, remedy });
+    if (systemCode(error) === "ENOENT") throw tillerError("not-found", `There is no baseline ${name}.`, remedy);
     if (error instanceof TillerError || systemCode(error)) throw error;
-    throw new TillerError({
-      code: "file",
-      message: `The baseline ${name} is damaged, or from a later version of Tiller.`,
-      remedy,
-    });
+    throw tillerError("file", `The baseline ${name} is damaged, or from a later version of Tiller.`, remedy);
   }
 }
 

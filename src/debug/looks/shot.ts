@@ -1,6 +1,7 @@
 // A picture of a page that comes out the same every time.
+
 import type { PNG } from "pngjs";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import type { Box } from "../../contract/page/api.ts";
 import { layoutModule } from "../../contract/page/modules/layout.ts";
 import { toScreen } from "../../tab/see/capture.ts";
@@ -32,7 +33,7 @@ export async function takeShot(turn: Turn, full: boolean, maskTargets: string[])
     const area = full ? { x: 0, y: 0, width: pageWidth, height: pageHeight } : viewport;
     if (Math.max(area.width, area.height) > MAX_SIDE || area.width * area.height > MAX_PIXELS) {
       const message = `The page is ${area.width}x${area.height}, which is too large for one picture.`;
-      throw new TillerError({ code: "too-large", message, remedy: { goal: "Scroll, and compare the viewport" } });
+      throw tillerError("too-large", message, { goal: "Scroll, and compare the viewport" });
     }
     const found = await Promise.all(maskTargets.map((target) => boxesOf(turn, target)));
     const masks = found

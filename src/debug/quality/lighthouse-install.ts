@@ -1,10 +1,11 @@
 // Lighthouse is too large to come with Tiller, so it is fetched on request into TILLER_HOME.
+
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdtempDisposable, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { cancelled, systemCode, TillerError } from "../../base/errors.ts";
+import { cancelled, systemCode, tillerError } from "../../base/errors.ts";
 import { type Environment, makePrivateFolder } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 
@@ -33,10 +34,8 @@ export async function installLighthouse(home: string, env: Environment, signal: 
         systemCode(error) === "ENOENT"
           ? "npm is not on PATH"
           : clip((error.stderr || error.message).split("\n", 2).join(" "), 300);
-      throw new TillerError({
-        code: "unsupported",
-        message: `Lighthouse could not be installed: ${reason}.`,
-        remedy: { goal: "Check that npm can reach its registry" },
+      throw tillerError("unsupported", `Lighthouse could not be installed: ${reason}.`, {
+        goal: "Check that npm can reach its registry",
       });
     },
   );

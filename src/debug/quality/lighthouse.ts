@@ -1,9 +1,10 @@
 // Runs Lighthouse's own command line, which starts a browser with a temporary profile.
+
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { findBrowser } from "../../browsers/find.ts";
 import { kindOf } from "../../browsers/kinds.ts";
@@ -39,18 +40,16 @@ export function runLighthouse(
 ): Promise<{ result: LighthouseResult; html: string }> {
   const script = findLighthouse(home);
   if (!script)
-    throw new TillerError({
-      code: "unsupported",
-      message: "Lighthouse is not installed.",
-      remedy: { goal: "Fetch it (about 100 MB)", command: "install lighthouse" },
+    throw tillerError("unsupported", "Lighthouse is not installed.", {
+      goal: "Fetch it (about 100 MB)",
+      command: "install lighthouse",
     });
   const { executablePath, chromeArgs } = settings;
   const browser = executablePath && kindOf(executablePath) !== "firefox" ? executablePath : findBrowser();
   if (!browser)
-    throw new TillerError({
-      code: "no-browser",
-      message: "No Chrome, Chromium or Edge was found.",
-      remedy: { goal: "Install one", command: "install" },
+    throw tillerError("no-browser", "No Chrome, Chromium or Edge was found.", {
+      goal: "Install one",
+      command: "install",
     });
 
   const flags = ["--headless", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...chromeArgs];
@@ -77,10 +76,8 @@ export function runLighthouse(
       : undefined;
     if (result && !result.runtimeError) return { result, html: await readFile(reportOf("html"), "utf8") };
     const reason = clip(result?.runtimeError?.message ?? complaint?.split("\n")[0] ?? "it wrote no report", 300);
-    throw new TillerError({
-      code: "navigation",
-      message: `Lighthouse failed: ${reason}`,
-      remedy: { goal: "Check that the page loads without signing in" },
+    throw tillerError("navigation", `Lighthouse failed: ${reason}`, {
+      goal: "Check that the page loads without signing in",
     });
   });
 }

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { unlessAborted } from "../../base/time.ts";
 import { launchBrowser } from "../../browsers/launch.ts";
 import type { PageDriver } from "../../drivers/driver.ts";
@@ -42,7 +42,7 @@ async function load(page: PageDriver, url: string): Promise<PageDriver> {
   const { error } = await page.navigate(url);
   if (error) {
     const message = `Cannot load ${showUrl(url)}: ${error.replace(/^net::/, "")}.`;
-    throw new TillerError({ code: "navigation", message, remedy: { goal: "Check the address and the server" } });
+    throw tillerError("navigation", message, { goal: "Check the address and the server" });
   }
   await loaded;
   return page;

@@ -1,6 +1,7 @@
 // The browser gives input to the frame that it is told, and not to one in another process, so we find that frame.
+
 import type * as Bidi from "webdriver-bidi-protocol";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import type { Point } from "../../contract/page/api.ts";
 import type { KeyInput, Modifier, MouseButton, MouseInput } from "../driver.ts";
 import type { BidiConnection } from "./connection.ts";
@@ -70,11 +71,11 @@ export class BidiInput {
     if (held) points = await document.standIns.keepInside(points);
     await this.#perform(document, mouseActions(inputs, points, first.modifiers ?? []));
     if (!held || (await document.standIns.carryDrag(points.at(-1) as Point, this.#held === undefined))) return;
-    throw new TillerError({
-      code: "no-effect",
-      message: "Nothing there took the drop. In this browser HTML drag and drop is scripted, which a page may ignore.",
-      remedy: { goal: "Check the place to drop, or use a Chromium browser" },
-    });
+    throw tillerError(
+      "no-effect",
+      "Nothing there took the drop. In this browser HTML drag and drop is scripted, which a page may ignore.",
+      { goal: "Check the place to drop, or use a Chromium browser" },
+    );
   }
 
   async keys(inputs: KeyInput[]): Promise<void> {
@@ -126,7 +127,7 @@ function stroke(type: "down" | "up", key: string): Bidi.Input.KeySourceAction {
   const offset = KEY_OFFSETS[key];
   if (offset === undefined && [...key].length > 1) {
     const remedy = { goal: "Use a Chromium browser for that key" };
-    throw new TillerError({ code: "unsupported", message: `This browser does not support the key ${key}.`, remedy });
+    throw tillerError("unsupported", `This browser does not support the key ${key}.`, remedy);
   }
   const value = offset === undefined ? key : String.fromCharCode(0xe000 + offset);
   return { type: type === "down" ? "keyDown" : "keyUp", value };

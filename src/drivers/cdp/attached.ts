@@ -1,9 +1,10 @@
 // A browser that was there before us. Nothing here grows with its tabs or waits for one that is not being used.
+
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Protocol } from "devtools-protocol";
 import { Emitter } from "../../base/emitter.ts";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
 import {
   type BrowserDriver,
@@ -78,11 +79,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     const { targetId } = await creating.catch((error) => {
       if (!(error instanceof CdpError)) throw error;
       const message = `This browser opens no new tabs (${error.message}).`;
-      throw new TillerError({
-        code: "unsupported",
-        message,
-        remedy: { goal: "Choose one that it has", command: "tabs" },
-      });
+      throw tillerError("unsupported", message, { goal: "Choose one that it has", command: "tabs" });
     });
     this.#known.add(targetId);
     const page = await this.#attach(targetId, true);
@@ -136,7 +133,7 @@ export class AttachedCdpBrowser implements BrowserDriver {
     const page = await this.#attach(key, false).catch(ignoreCdpError);
     if (!page) {
       const remedy = { goal: "See the others", command: "tabs" };
-      throw new TillerError({ code: "tab-closed", message: "That tab has closed, or cannot be attached to.", remedy });
+      throw tillerError("tab-closed", "That tab has closed, or cannot be attached to.", remedy);
     }
     await within(READY_WAIT_MS, page.ready);
     return page;

@@ -1,5 +1,5 @@
 // The only DevTools methods that the extension passes on. One attached tab could otherwise read every cookie.
-import { TillerError } from "../../base/errors.ts";
+import { refusal, type TillerError, tillerError } from "../../base/errors.ts";
 import type { Profile, Switch } from "../../contract/extension/api.ts";
 
 /** `upkeep` lets an attached page run on, wherever it has gone. `read` also holds for the tab on screen. */
@@ -85,27 +85,21 @@ export function reachOf(method: string, params: Params, switches: Switch[]): Rea
 }
 
 export function unsupported(what: string): TillerError {
-  return new TillerError({
-    code: "unsupported",
-    message: `Tiller's extension cannot ${what}.`,
-    remedy: { goal: "Use a browser that Tiller launches" },
+  return tillerError("unsupported", `Tiller's extension cannot ${what}.`, {
+    goal: "Use a browser that Tiller launches",
   });
 }
 
 export function requireSwitch(name: Switch, switches: Switch[]): void {
   if (switches.includes(name)) return;
-  throw new TillerError({
-    code: "not-permitted",
-    message: `That needs the "${name}" permission, which is off in this browser.`,
-    remedy: { goal: "A person can turn it on in Tiller's popup" },
+  throw refusal(`That needs the "${name}" permission, which is off in this browser.`, {
+    goal: "A person can turn it on in Tiller's popup",
   });
 }
 
 export function haltError(halted: NonNullable<Profile["halted"]>): TillerError {
   const how = halted === "stopped" ? "stopped Tiller" : "cancelled debugging";
-  return new TillerError({
-    code: "not-permitted",
-    message: `The person ${how} in this browser, so Tiller stays detached from every tab.`,
-    remedy: { goal: "Ask them whether to go on; they can press Resume in Tiller's popup" },
+  return refusal(`The person ${how} in this browser, so Tiller stays detached from every tab.`, {
+    goal: "Ask them whether to go on; they can press Resume in Tiller's popup",
   });
 }

@@ -1,5 +1,5 @@
 // Waits until an element is visible, enabled, still and uncovered, and finds its point on the screen.
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import type { NodeId, Obstacle, Point, Reach, ReachOptions } from "../../contract/page/api.ts";
 import type { Frame, Handle } from "../see/frame.ts";
 import { asShown, ELEMENT_PATIENCE_MS, locateNow, notFound } from "../see/locate.ts";
@@ -89,28 +89,18 @@ function refusal(turn: Turn, { obstacle, frame, handle }: Blocked): TillerError 
   const lookAgain = { goal: "See what is there now", command: "snapshot" };
   switch (obstacle.problem) {
     case "gone":
-      return new TillerError({ code: "stale", message: `${name} is no longer on the page.`, remedy: lookAgain });
+      return tillerError("stale", `${name} is no longer on the page.`, lookAgain);
     case "hidden":
     case "off-screen": {
       const why =
         obstacle.problem === "hidden" ? "is not visible" : "lies outside the screen, and scrolling does not reach it";
-      return new TillerError({
-        code: "hidden",
-        message: `${name} ${why}.`,
-        remedy: { goal: "Open or hover over whatever shows it first" },
-      });
+      return tillerError("hidden", `${name} ${why}.`, { goal: "Open or hover over whatever shows it first" });
     }
     case "disabled":
-      return new TillerError({
-        code: "disabled",
-        message: `${name} is disabled.`,
-        remedy: { goal: "Do what the page needs to enable it first" },
-      });
+      return tillerError("disabled", `${name} is disabled.`, { goal: "Do what the page needs to enable it first" });
     case "moving":
-      return new TillerError({
-        code: "moving",
-        message: `${name} does not stop moving.`,
-        remedy: { goal: "Try again with a longer timeout, or click X,Y" },
+      return tillerError("moving", `${name} does not stop moving.`, {
+        goal: "Try again with a longer timeout, or click X,Y",
       });
     case "covered": {
       const cover = asShown(frame, obstacle.cover);
@@ -118,7 +108,7 @@ function refusal(turn: Turn, { obstacle, frame, handle }: Blocked): TillerError 
       const remedy = closer
         ? { goal: `Close it with ${turn.label(closer)}`, command: "click", input: { target: turn.refs.show(closer) } }
         : { goal: "Find the control that closes it", command: "snapshot", input: { target: turn.refs.show(cover) } };
-      return new TillerError({ code: "covered", message: `${name} is covered by ${turn.label(cover)}.`, remedy });
+      return tillerError("covered", `${name} is covered by ${turn.label(cover)}.`, remedy);
     }
   }
 }

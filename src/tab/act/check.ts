@@ -1,5 +1,5 @@
 // Sets a checkbox, switch or radio button, and sees that it took.
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { locate, locateAgain } from "../see/locate.ts";
 import type { Target } from "../see/target.ts";
 import type { Outcome } from "../settle/observe.ts";
@@ -14,17 +14,11 @@ export async function setChecked(turn: Turn, target: Target, wanted: boolean): P
   const state = await turn.call(handle.frame, "checkedState", handle.item.id);
   const clickIt = { command: "click", input: { target: turn.refs.show(handle) } };
   if (!state)
-    throw new TillerError({
-      code: "wrong-element",
-      message: `${turn.label(handle)} cannot be checked.`,
-      remedy: { goal: "Click it", ...clickIt },
-    });
+    throw tillerError("wrong-element", `${turn.label(handle)} cannot be checked.`, { goal: "Click it", ...clickIt });
   if (state.checked === wanted) return { notes: [`already ${word}`], sure: true };
   if (state.radio && !wanted) {
-    throw new TillerError({
-      code: "wrong-element",
-      message: `${turn.label(handle)} is a radio button, which cannot be unchecked.`,
-      remedy: { goal: "Check another one in its group" },
+    throw tillerError("wrong-element", `${turn.label(handle)} is a radio button, which cannot be unchecked.`, {
+      goal: "Check another one in its group",
     });
   }
 
@@ -47,9 +41,8 @@ export async function setChecked(turn: Turn, target: Target, wanted: boolean): P
     [wanted, undefined].includes((await checkedNow()) as boolean) || undefined;
   if (await turn.poll(turn.operation.patience(TOGGLE_PATIENCE_MS), hasTaken))
     return { warnings, target: handle, sure: true };
-  throw new TillerError({
-    code: "no-effect",
-    message: `${turn.label(handle)} was clicked, but the page did not let it be ${word}.`,
-    remedy: { goal: "See whether the page says why", command: "snapshot" },
+  throw tillerError("no-effect", `${turn.label(handle)} was clicked, but the page did not let it be ${word}.`, {
+    goal: "See whether the page says why",
+    command: "snapshot",
   });
 }

@@ -1,5 +1,5 @@
 // Finds the option that a caller means among those on offer.
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import { nearest } from "../../base/suggest.ts";
 import { clip, quote } from "../../base/text.ts";
 import type { Choice } from "../../contract/page/api.ts";
@@ -45,9 +45,9 @@ export function noSuchChoice(turn: Turn, handle: Handle, choices: Choice[], miss
   const problem = isDisabled
     ? `The option ${quote(wanted)} of ${turn.label(handle)} is disabled`
     : `${turn.label(handle)} has no option ${quote(wanted)}`;
-  return new TillerError({
-    code: isDisabled ? "disabled" : "not-found",
-    message: listed.length > 0 ? `${problem}. It offers ${listed.join(", ")}.` : `${problem}, and showed none at all.`,
-    remedy: { goal: listed.length > 0 ? "Choose one of those" : "Click it to see what it opens" },
-  });
+  return tillerError(
+    isDisabled ? "disabled" : "not-found",
+    listed.length > 0 ? `${problem}. It offers ${listed.join(", ")}.` : `${problem}, and showed none at all.`,
+    { goal: listed.length > 0 ? "Choose one of those" : "Click it to see what it opens" },
+  );
 }

@@ -1,4 +1,4 @@
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import type { Point } from "../../contract/page/api.ts";
 import type { MouseInput } from "../../drivers/driver.ts";
 import type { Target } from "../see/target.ts";
@@ -49,7 +49,7 @@ async function pickUp(turn: Turn, start: Aim): Promise<void> {
   });
   if (isHeld) return;
   const message = `Something else got under the pointer at ${turn.label(handle)}, so nothing was dragged.`;
-  throw new TillerError({ code: "covered", message, remedy: { goal: "See what is there now", command: "snapshot" } });
+  throw tillerError("covered", message, { goal: "See what is there now", command: "snapshot" });
 }
 
 async function carry(turn: Turn, start: Point, to: Destination): Promise<Point> {

@@ -1,5 +1,5 @@
 // Chooses in a dropdown that a page has built itself, by clicking and typing as a person does.
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import type { Choice } from "../../contract/page/api.ts";
 import type { Handle } from "../see/frame.ts";
@@ -127,11 +127,7 @@ async function confirmChoice(turn: Turn, handle: Handle, choice: Choice): Promis
   const isTaken = async (): Promise<true | undefined> => (await outcome()) !== "offered" || undefined;
   if ((await outcome()) === "offered" && !(await turn.poll(turn.operation.soon(TAKING_PATIENCE_MS), isTaken))) {
     const message = `The option ${quote(choice.label)} was clicked, but ${turn.label(handle)} did not take it.`;
-    throw new TillerError({
-      code: "no-effect",
-      message,
-      remedy: { goal: "See whether the page says why", command: "snapshot" },
-    });
+    throw tillerError("no-effect", message, { goal: "See whether the page says why", command: "snapshot" });
   }
   return (await outcome()) === "closed" ? [`the list closed, but ${turn.label(handle)} does not show the choice`] : [];
 }

@@ -1,5 +1,5 @@
 // Replaces a field's text, and reads it back.
-import { type Remedy, TillerError } from "../../base/errors.ts";
+import { type Remedy, type TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
 import type { Field, NodeId } from "../../contract/page/api.ts";
 import { ACCESS } from "../../contract/page/modules/access.ts";
@@ -119,11 +119,7 @@ async function writableField(turn: Turn, handle: Handle, text: string): Promise<
   const field = await turn.call(handle.frame, "field", handle.item.id);
   if (field === "not-a-field") throw takesNoText(turn, handle, text);
   if (field !== "read-only") return field;
-  throw new TillerError({
-    code: "disabled",
-    message: `${turn.label(handle)} is read-only.`,
-    remedy: { goal: "If it opens a picker, click it" },
-  });
+  throw tillerError("disabled", `${turn.label(handle)} is read-only.`, { goal: "If it opens a picker, click it" });
 }
 
 function takesNoText(turn: Turn, handle: Handle, text: string): TillerError {
@@ -137,7 +133,7 @@ function takesNoText(turn: Turn, handle: Handle, text: string): TillerError {
   if (/combobox|listbox/.test(role))
     remedy = { goal: "Choose from it", command: "select", input: { target, options: [text] } };
   if (/checkbox|radio|switch/.test(role)) remedy = { goal: "Check it", command: "check", input: { target } };
-  return new TillerError({ code: "wrong-element", message: `${turn.label(handle)} does not take text.`, remedy });
+  return tillerError("wrong-element", `${turn.label(handle)} does not take text.`, remedy);
 }
 
 async function selectAll(turn: Turn, handle: Handle, { id, kind }: Field): Promise<void> {
@@ -168,10 +164,10 @@ async function retype(turn: Turn, handle: Handle, field: Field, text: string): P
 
 function lostFocus(turn: Turn, handle: Handle): TillerError {
   const message = `The page moves the focus away from ${turn.label(handle)}, so nothing was typed.`;
-  return new TillerError({
-    code: "no-effect",
-    message,
-    remedy: { goal: "Fill the field that it moves to", command: "snapshot", input: { interactive: true } },
+  return tillerError("no-effect", message, {
+    goal: "Fill the field that it moves to",
+    command: "snapshot",
+    input: { interactive: true },
   });
 }
 
@@ -182,7 +178,7 @@ async function enter(turn: Turn, handle: Handle, field: Field, text: string): Pr
   else if (kind === "picker") {
     if (!(await turn.send(() => document.call("setPicker", id, text)))) {
       const message = `${quote(clip(text, 80))} is not a value for the ${type} field ${turn.label(handle)}.`;
-      throw new TillerError({ code: "usage", message, remedy: { goal: `Write it like ${PICKER_FORMATS[type]}` } });
+      throw usageError(message, { goal: `Write it like ${PICKER_FORMATS[type]}` });
     }
   } else if (text === "") await pressChord(turn, "Backspace");
   else if (kind === "text" || !(await turn.send(() => document.call("paste", id, text)))) {
@@ -215,5 +211,5 @@ function judge(turn: Turn, handle: Handle, { secret, maxLength, kind }: Field, t
   const remedy = {
     goal: "Give a value that the field accepts",
   };
-  throw new TillerError({ code: "no-effect", message: `${turn.label(handle)} ${problem}.`, remedy });
+  throw tillerError("no-effect", `${turn.label(handle)} ${problem}.`, remedy);
 }

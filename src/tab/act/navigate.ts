@@ -1,4 +1,4 @@
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import { unlessAborted, within } from "../../base/time.ts";
 import { showUrl } from "../happenings.ts";
 import type { Outcome } from "../settle/observe.ts";
@@ -28,7 +28,7 @@ export async function navigate(turn: Turn, url: string): Promise<Outcome> {
   if (!result) {
     await turn.wait(tab.driver.stopLoading());
     const remedy = { goal: "Check the server, or allow longer", command: "open", input: { url, timeout: 60_000 } };
-    throw new TillerError({ code: "timeout", message: `${showUrl(url)} did not answer in time.`, remedy });
+    throw tillerError("timeout", `${showUrl(url)} did not answer in time.`, remedy);
   }
   if (result.isDownload) {
     await turn.until(operation.soon(PULSE_MS), () => tab.hasNews(turn.access));
@@ -42,7 +42,7 @@ export async function navigate(turn: Turn, url: string): Promise<Outcome> {
   tab.journal.takeNews(tab.url, turn.access);
   operation.inputSent = false;
   const goal = NETWORK_ERRORS.find(([pattern]) => pattern.test(error))?.[1] ?? "Check the address and the server";
-  throw new TillerError({ code: "navigation", message: `Cannot load ${showUrl(url)}: ${error}.`, remedy: { goal } });
+  throw tillerError("navigation", `Cannot load ${showUrl(url)}: ${error}.`, { goal });
 }
 
 /** Only a local page can ask for local files, so other tabs are spared the cost of interception. */
@@ -60,11 +60,7 @@ export async function traverse(turn: Turn, delta: number): Promise<Outcome> {
   if (await leave(turn, () => turn.page.traverse(delta))) return { shows: "page", sure: true };
   turn.operation.inputSent = false;
   const message = `There is no ${delta < 0 ? "earlier" : "later"} page in this tab's history.`;
-  throw new TillerError({
-    code: "navigation",
-    message,
-    remedy: { goal: "Open an address", command: "open", input: { url: "URL" } },
-  });
+  throw tillerError("navigation", message, { goal: "Open an address", command: "open", input: { url: "URL" } });
 }
 
 export async function reload(turn: Turn): Promise<Outcome> {

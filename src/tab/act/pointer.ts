@@ -1,5 +1,5 @@
 import { Emitter } from "../../base/emitter.ts";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import type { Point, Press, ReachOptions } from "../../contract/page/api.ts";
 import type { Modifier, MouseButton, MouseInput } from "../../drivers/driver.ts";
 import type { Handle } from "../see/frame.ts";
@@ -60,10 +60,10 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
     if (hasLanded) return { ...aimed, warnings };
     if (presses < MAX_PRESSES) continue;
     const message = `Something else gets under the pointer each time that it comes to ${turn.label(handle)}, so nothing was clicked.`;
-    throw new TillerError({
-      code: "covered",
-      message,
-      remedy: { goal: "See what appears", command: "hover", input: { target: turn.refs.show(handle) } },
+    throw tillerError("covered", message, {
+      goal: "See what appears",
+      command: "hover",
+      input: { target: turn.refs.show(handle) },
     });
   }
 }
@@ -85,11 +85,11 @@ export async function guarded(
   if (!outcome && wasSent && !frame.document.gone && !turn.tab.activity.isLeaving)
     warnings.push("the page did not say in time whether the press landed, so look before going on");
   if (outcome !== "in-frame" || !wasSent) return outcome !== "missed" && wasSent;
-  throw new TillerError({
-    code: "covered",
-    message: `A frame came over ${turn.label({ frame, item })} just as it was pressed, and got the press.`,
-    remedy: { goal: "See what is there now", command: "snapshot" },
-  });
+  throw tillerError(
+    "covered",
+    `A frame came over ${turn.label({ frame, item })} just as it was pressed, and got the press.`,
+    { goal: "See what is there now", command: "snapshot" },
+  );
 }
 
 /** In a frame, the pointer is known to be on the element before anything is pressed. */

@@ -1,5 +1,5 @@
 // Fills a field that the page has split into parts, each of which takes only keys.
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import type { NodeId } from "../../contract/page/api.ts";
 import type { Frame, Handle } from "../see/frame.ts";
@@ -36,11 +36,11 @@ export async function fillSegments(turn: Turn, handle: Handle, ids: NodeId[], te
   const kept = (await valuesOf(turn, frame, ids)).map((value) => value?.replace(/[^\p{L}\p{N}]/gu, "") ?? "");
   const plainly = (value = ""): string => value.replace(/^0+(?=\d)/, "").toLowerCase();
   if (pieces.every((piece, index) => plainly(piece) === plainly(kept[index]))) return;
-  throw new TillerError({
-    code: "no-effect",
-    message: `${turn.label(handle)} did not keep the text as given; it holds ${kept.map(quote).join(", ")}.`,
-    remedy: { goal: "Give its parts in the page's order, each as the page writes it" },
-  });
+  throw tillerError(
+    "no-effect",
+    `${turn.label(handle)} did not keep the text as given; it holds ${kept.map(quote).join(", ")}.`,
+    { goal: "Give its parts in the page's order, each as the page writes it" },
+  );
 }
 
 /** The first box has kept one character of a code. Gives what they all hold, or undefined once they have gone. */

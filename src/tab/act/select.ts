@@ -1,5 +1,5 @@
 // Chooses in a native select, and hands any other dropdown on.
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import type { Choice } from "../../contract/page/api.ts";
 import type { Handle } from "../see/frame.ts";
@@ -18,7 +18,7 @@ export async function select(turn: Turn, target: Target, wanted: string[]): Prom
   if (replacement) return selectCustom(turn, asShown(located.frame, replacement), wanted);
   if (/^(link|checkbox|radio|switch)$/.test(located.item.role)) {
     const remedy = { goal: "Click it", command: "click", input: { target: turn.refs.show(located) } };
-    throw new TillerError({ code: "wrong-element", message: `${turn.label(located)} has no options.`, remedy });
+    throw tillerError("wrong-element", `${turn.label(located)} has no options.`, remedy);
   }
   return selectCustom(turn, located, wanted);
 }
@@ -32,10 +32,10 @@ export async function unclickableOption(turn: Turn, target: Target): Promise<Til
   const owner = list && frame.placed(list.id)?.item;
   if (!owner) return undefined;
   const input = { target: turn.refs.show({ frame, item: owner }), options: [item.name] };
-  return new TillerError({
-    code: "hidden",
-    message: `${turn.label(option)} is in the browser's own list, which cannot be clicked in.`,
-    remedy: { goal: "Choose it", command: "select", input },
+  return tillerError("hidden", `${turn.label(option)} is in the browser's own list, which cannot be clicked in.`, {
+    goal: "Choose it",
+    command: "select",
+    input,
   });
 }
 
@@ -56,11 +56,7 @@ async function selectNative(turn: Turn, handle: Handle, wanted: string[]): Promi
       wanted.filter((label) => !usable(choices, label)),
     );
   if (wanted.length > 1 && !list.multiple) {
-    throw new TillerError({
-      code: "usage",
-      message: `${turn.label(handle)} takes only one option.`,
-      remedy: { goal: "Give one, in quotes if it has spaces" },
-    });
+    throw usageError(`${turn.label(handle)} takes only one option.`, { goal: "Give one, in quotes if it has spaces" });
   }
   const ids = wanted.flatMap((label) => usable(choices, label)?.id ?? []);
   await turn.send(() => frame.document.call("chooseNative", list.id, ids));

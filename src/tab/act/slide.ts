@@ -1,5 +1,5 @@
 // Moves a slider that a page draws itself. Many tell their application of a value only after a key or a drag.
-import { TillerError, usageError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import type { Field } from "../../contract/page/api.ts";
 import type { Handle } from "../see/frame.ts";
 import type { Turn } from "../turn.ts";
@@ -52,11 +52,9 @@ export async function slide(turn: Turn, handle: Handle, { id }: Field, wanted: n
   if (value === wanted) return;
   if (!hasTime()) {
     const message = `${turn.label(handle)} got as far as ${value} in the time.`;
-    throw new TillerError({ code: "timeout", message, remedy: { goal: "Repeat the command" } });
+    throw tillerError("timeout", message, { goal: "Repeat the command" });
   }
-  throw new TillerError({
-    code: "no-effect",
-    message: `${turn.label(handle)} is at ${value}; its keys do not bring it to ${wanted}.`,
-    remedy: { goal: "Give a value that is one of its steps, or drag it" },
+  throw tillerError("no-effect", `${turn.label(handle)} is at ${value}; its keys do not bring it to ${wanted}.`, {
+    goal: "Give a value that is one of its steps, or drag it",
   });
 }

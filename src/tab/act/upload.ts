@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { TillerError } from "../../base/errors.ts";
+import { tillerError, usageError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import type { PageEvents } from "../../drivers/driver.ts";
 import { placeOf } from "../access/access.ts";
@@ -28,21 +28,15 @@ export async function upload(
   const paths = await pathsFor(await turn.wait(placeOf(document)));
   const input = await turn.call(handle.frame, "fileInput", handle.item.id);
   if (input?.disabled) {
-    throw new TillerError({
-      code: "disabled",
-      message: `${turn.label(handle)} is disabled.`,
-      remedy: { goal: "Do what the page needs to enable it first" },
+    throw tillerError("disabled", `${turn.label(handle)} is disabled.`, {
+      goal: "Do what the page needs to enable it first",
     });
   }
   const chooser: Chooser = input
     ? { ...input, setFiles: (files) => document.setFiles(input.id, files) }
     : await turn.leadUp("no file was attached", () => openChooser(turn, handle));
   if (paths.length > 1 && !chooser.multiple) {
-    throw new TillerError({
-      code: "usage",
-      message: `${turn.label(handle)} takes only one file.`,
-      remedy: { goal: "Upload them one at a time" },
-    });
+    throw usageError(`${turn.label(handle)} takes only one file.`, { goal: "Upload them one at a time" });
   }
   turn.touched.add(handle.frame);
   await turn.send(() => chooser.setFiles(paths));
@@ -68,9 +62,5 @@ async function openChooser(turn: Turn, handle: Handle): Promise<Chooser> {
     command: "upload",
     input: { target: "input[type=file]", files: ["FILE"] },
   };
-  throw new TillerError({
-    code: "wrong-element",
-    message: `${turn.label(handle)} was clicked, but opened no file chooser.`,
-    remedy,
-  });
+  throw tillerError("wrong-element", `${turn.label(handle)} was clicked, but opened no file chooser.`, remedy);
 }

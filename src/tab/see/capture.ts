@@ -1,5 +1,5 @@
 // Screenshots.
-import { TillerError } from "../../base/errors.ts";
+import { tillerError } from "../../base/errors.ts";
 import type { Box, ImageFormat, Point } from "../../contract/page/api.ts";
 import { CONTENT } from "../../contract/page/modules/content.ts";
 import type { Turn } from "../turn.ts";
@@ -87,10 +87,8 @@ async function screenBox(turn: Turn, handle: Handle): Promise<Box> {
   const [own] = (await turn.call(handle.frame, "property", [handle.item.id], "box")) as Box[];
   const [box] = await toScreen(turn, handle.frame, own ? [own] : []);
   if (box && box.width >= 1 && box.height >= 1) return box;
-  throw new TillerError({
-    code: "hidden",
-    message: `${turn.label(handle)} is not visible.`,
-    remedy: { goal: "Open or hover over whatever shows it first" },
+  throw tillerError("hidden", `${turn.label(handle)} is not visible.`, {
+    goal: "Open or hover over whatever shows it first",
   });
 }
 

@@ -1,5 +1,5 @@
 // From a target to the one element that it means.
-import { hasCode, TillerError } from "../../base/errors.ts";
+import { hasCode, type TillerError, tillerError } from "../../base/errors.ts";
 import { nearest } from "../../base/suggest.ts";
 import { clip, count, quote } from "../../base/text.ts";
 import type { Hit, Item, Point, Query } from "../../contract/page/api.ts";
@@ -33,7 +33,7 @@ export async function locateNow(turn: Turn, target: Target, refresh: boolean): P
   const listed = matches.slice(0, LISTED_MATCHES).map((match) => ` ${labelInContext(turn.refs, match)}`);
   if (matches.length > listed.length) listed.push(` … ${matches.length - listed.length} more`);
   const message = [`${spellTarget(target)} matches ${count(matches.length, "element")}:`, ...listed].join("\n");
-  throw new TillerError({ code: "ambiguous", message, remedy: { goal: "Use the ref of the one that you mean" } });
+  throw tillerError("ambiguous", message, { goal: "Use the ref of the one that you mean" });
 }
 
 /** What the target means after its element was replaced, if that is still one thing. */
@@ -89,10 +89,10 @@ function byRole(turn: Turn, role: string, name: string): Handle[] {
 
 async function followRef(turn: Turn, ref: string): Promise<Handle> {
   const { refs, tab } = turn;
-  const stale = (message: string): TillerError => new TillerError({ code: "stale", message, remedy: LOOK_AGAIN });
+  const stale = (message: string): TillerError => tillerError("stale", message, LOOK_AGAIN);
   const record = refs.recordOf(ref);
   if (!record && Number(ref.slice(2)) >= refs.next) {
-    throw new TillerError({ code: "not-found", message: `This session was never shown ${ref}.`, remedy: LOOK_AGAIN });
+    throw tillerError("not-found", `This session was never shown ${ref}.`, LOOK_AGAIN);
   }
   if (!record || record.frame.document.gone) throw stale(`${ref} was on a page that has since gone.`);
   const { frame, seen } = record;
@@ -100,7 +100,7 @@ async function followRef(turn: Turn, ref: string): Promise<Handle> {
   while (top.owner) top = top.owner.frame;
   if (top !== tab.view.main) {
     const remedy = { goal: "Switch to its tab first; to find it", command: "tabs" };
-    throw new TillerError({ code: "stale", message: `${ref} is in another tab, not in ${tab.id}.`, remedy });
+    throw tillerError("stale", `${ref} is in another tab, not in ${tab.id}.`, remedy);
   }
 
   await turn.wait(turn.access.requireDocument(frame.document));
@@ -111,7 +111,7 @@ async function followRef(turn: Turn, ref: string): Promise<Handle> {
   if ((shown || item.role === seen.role) && hasChanged(seen, item)) {
     const row = seen.name === item.name ? ` (${quote(clip(seen.context?.join(" ") ?? "", 80))})` : "";
     const message = `${ref} has changed since you saw it: it was ${roleAndName(seen, 80)}${row}, and is now ${labelInContext(refs, { frame, item })}.`;
-    throw new TillerError({ code: "stale", message, remedy: { goal: "If that is what you mean, repeat the command" } });
+    throw tillerError("stale", message, { goal: "If that is what you mean, repeat the command" });
   }
   return { frame, item };
 }
@@ -122,7 +122,7 @@ export async function hitTest(turn: Turn, point: Point): Promise<Handle> {
   if (!hit) {
     const { width, height } = await turn.call(frame, "viewport");
     const message = `${point.x},${point.y} is outside the ${width}×${height} viewport.`;
-    throw new TillerError({ code: "not-found", message, remedy: { goal: "Scroll, and give a point on the screen" } });
+    throw tillerError("not-found", message, { goal: "Scroll, and give a point on the screen" });
   }
   for (let child = frame.children.get(hit.item.id); child && hit.inner; child = frame.children.get(hit.item.id)) {
     const inner: Hit | null = await turn.call(child, "hitTest", hit.inner);
@@ -148,5 +148,5 @@ export function notFound(turn: Turn, target: Target): TillerError {
     target.by === "css" && /^[\w ]+$/.test(target.value)
       ? { goal: `For visible text, write text=${target.value}` }
       : LOOK_AGAIN;
-  return new TillerError({ code: "not-found", message: `Nothing matches ${spellTarget(target)}.${hint}`, remedy });
+  return tillerError("not-found", `Nothing matches ${spellTarget(target)}.${hint}`, remedy);
 }

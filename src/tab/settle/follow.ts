@@ -1,5 +1,5 @@
 // Follows an action until it has had its effects, and leaves the tab's view up to date.
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import type { Turn } from "../turn.ts";
 import type { ObserveOptions, Outcome } from "./observe.ts";
@@ -59,5 +59,5 @@ async function awaitText(turn: Turn, text: string): Promise<boolean> {
 
 function neverCame(text: string): TillerError {
   const remedy = { goal: "Wait longer", command: "wait", input: { text, timeout: 30_000 } };
-  return new TillerError({ code: "timeout", message: `The text ${quote(text)} did not appear in time.`, remedy });
+  return tillerError("timeout", `The text ${quote(text)} did not appear in time.`, remedy);
 }

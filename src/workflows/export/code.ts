@@ -1,5 +1,5 @@
 // What the two script exports share. Every value reaches the code as a JSON string, and so stays text.
-import { TillerError } from "../../base/errors.ts";
+import { type TillerError, tillerError } from "../../base/errors.ts";
 import { harmless } from "../../base/text.ts";
 import type { Locator } from "../../contract/page/modules/workflow.ts";
 import { parseChord } from "../../tab/act/keyboard.ts";
@@ -183,7 +183,7 @@ export function addressOf(url: string): string {
 
 function cannotExport(step: Step, index: number): TillerError {
   const message = `Step ${index + 1}, ${describeStep(step)}, has no counterpart in that tool.`;
-  return new TillerError({ code: "unsupported", message, remedy: { goal: "Export a copy without that step" } });
+  return tillerError("unsupported", message, { goal: "Export a copy without that step" });
 }
 
 export function secretWarnings({ steps }: Workflow): string[] {

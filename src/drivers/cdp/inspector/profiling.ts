@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import { TillerError } from "../../../base/errors.ts";
+import { tillerError } from "../../../base/errors.ts";
 import { BrowserGone } from "../../driver.ts";
 import { CdpError, type CdpSession } from "../connection.ts";
 import { readStream } from "./sources.ts";
@@ -41,7 +41,7 @@ export async function stopTrace(session: CdpSession): Promise<{ json: string; tr
   const [{ stream = "", dataLossOccurred }] = await Promise.all([completed, session.send("Tracing.end")]);
   const json = await readStream(session, stream, MAX_TRACE_BYTES);
   if (json !== undefined) return { json, truncated: dataLossOccurred };
-  throw new TillerError({ code: "too-large", message: "The trace is over 500 MB.", remedy: { goal: "Trace less" } });
+  throw tillerError("too-large", "The trace is over 500 MB.", { goal: "Trace less" });
 }
 
 /** The profiler is left on, so that an object has the same id in the next snapshot. */
