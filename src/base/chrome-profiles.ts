@@ -1,5 +1,4 @@
 // The profiles of the person's own Chrome whose extension has connected. Each one's daemon writes its own record.
-
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import { isRunning, readRecord } from "./processes.ts";

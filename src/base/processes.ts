@@ -1,5 +1,4 @@
 // Which of Tiller's processes are there. One that was killed leaves its files behind.
-
 import { globSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { systemCode } from "./errors.ts";

@@ -1,5 +1,4 @@
 // Connects to a browser that Tiller did not launch. Closing ends the connection, and only a borrowed browser with it.
-
 import { refusal, tillerError, usageError } from "../base/errors.ts";
 import { unlessAborted } from "../base/time.ts";
 import type { Endpoint } from "../contract/socket/control.ts";

@@ -1,5 +1,4 @@
 // Moves files between this machine and that of an attached browser.
-
 import { copyFile, open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { hasCode, tillerError } from "../base/errors.ts";

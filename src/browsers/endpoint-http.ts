@@ -1,5 +1,4 @@
 // Plain HTTP with a debugging endpoint or a WebDriver server. An address may hold a key, so errors give only its origin.
-
 import { unescape as decode } from "node:querystring";
 import { type TillerError, tillerError } from "../base/errors.ts";
 import { isLoopback } from "../base/loopback.ts";

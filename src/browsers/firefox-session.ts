@@ -1,5 +1,4 @@
 // Firefox keeps session cookies in one file with the open tabs. The cookies must come back, and the tabs must not.
-
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { decompressBlock } from "lz4js";

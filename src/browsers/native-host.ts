@@ -1,5 +1,4 @@
 // Tells Chromium-family browsers how to start Tiller's native-messaging host.
-
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";

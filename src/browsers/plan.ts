@@ -1,5 +1,4 @@
 // Turns the settings into what one launch needs, whichever browser it is.
-
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../base/decode.ts";

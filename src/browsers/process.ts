@@ -1,5 +1,4 @@
 // A browser's process, whichever browser it is.
-
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";

@@ -1,5 +1,4 @@
 // Finds the person's own browser, once they have turned on chrome://inspect/#remote-debugging.
-
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../base/paths.ts";

@@ -1,5 +1,4 @@
 // A browser borrowed from a Selenium Grid or any W3C WebDriver server. Queueing for a free one is that server's work.
-
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { zipSync } from "fflate";

@@ -1,5 +1,4 @@
 // What the CLI, the library, MCP and Pi share: send a command to the right daemon, starting it if need be.
-
 import { existsSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";

@@ -1,5 +1,4 @@
 // Which of the person's Chrome profiles a call with `--mode existing` goes to.
-
 import { type ChromeProfile, connectedProfiles } from "../base/chrome-profiles.ts";
 import { tillerError, usageError } from "../base/errors.ts";
 

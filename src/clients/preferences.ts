@@ -1,5 +1,4 @@
 // What the settings say of routing. This is loaded only when there are some, so that no other call pays for zod.
-
 import { asTillerError, type ErrorData } from "../base/errors.ts";
 import { toUrl } from "../commands/address.ts";
 import { daemonOfEndpoint } from "../contract/socket/control.ts";

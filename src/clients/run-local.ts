@@ -1,5 +1,4 @@
 // This file is loaded only for a local command, so that no other call pays for zod.
-
 import { asTillerError } from "../base/errors.ts";
 import { harmless } from "../base/text.ts";
 import type { LocalCommand, LocalContext } from "../commands/define.ts";

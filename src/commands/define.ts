@@ -1,5 +1,4 @@
 // A command is defined once. Parsing, help, tool schemas and the reference all derive from its definition.
-
 import * as z from "zod";
 import type { ErrorData } from "../base/errors.ts";
 import type { Environment } from "../base/paths.ts";

@@ -1,5 +1,4 @@
 // The commands that run in the daemon, by family. Adding one here is all that it takes to offer it in every client.
-
 import { clipboard } from "./access/clipboard.ts";
 import { cookiesAudit } from "./access/cookie-audit.ts";
 import { cookies } from "./access/cookies.ts";

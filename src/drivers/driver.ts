@@ -1,5 +1,4 @@
 // All that the engine asks of a browser, whatever protocol it speaks.
-
 import type { Emitter } from "../base/emitter.ts";
 import { tillerError } from "../base/errors.ts";
 import type { Box, ImageFormat, NodeId, PageApi, PageModule, Point } from "../contract/page/api.ts";

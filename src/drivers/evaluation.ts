@@ -1,5 +1,4 @@
 // What every driver does with a caller's script, and with the value that it gives.
-
 import { Script } from "node:vm";
 import { type TillerError, tillerError } from "../base/errors.ts";
 import { MAX_VALUE_CHARACTERS } from "../contract/page/api.ts";

@@ -1,5 +1,4 @@
 // Asking a person, and remembering the answer for as long as they said.
-
 import type { Remedy } from "../base/errors.ts";
 import { refusal } from "../base/errors.ts";
 import type { Approval, ApprovalRequest, Caller } from "../contract/socket/messages.ts";

@@ -1,5 +1,4 @@
 // The record of each command, its caller and each decision, in two files of bounded size.
-
 import { appendFileSync, readFileSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../base/errors.ts";

@@ -1,5 +1,4 @@
 // Which files a caller may read and write, and which take a person's approval.
-
 import { type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { relative, resolve } from "node:path";

@@ -1,5 +1,4 @@
 // What a person has allowed: each agent's grant, approvals given for always, and where each secret may be typed.
-
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";

@@ -1,5 +1,4 @@
 // Masks every secret that a session has come across, wherever in an answer it turns up.
-
 import { within } from "../base/time.ts";
 import type { Secrets as PageSecrets } from "../contract/page/api.ts";
 import type { SecretEntry } from "./grants.ts";

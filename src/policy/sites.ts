@@ -1,5 +1,4 @@
 // What a session holds for each site beyond its tabs: where it has been, and HTTP credentials, in memory only.
-
 import { tillerError } from "../base/errors.ts";
 import { unlessAborted } from "../base/time.ts";
 import { type DocumentDriver, type Interceptor, type PageDriver, supported } from "../drivers/driver.ts";

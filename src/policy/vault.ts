@@ -1,5 +1,4 @@
 // Named secrets. Values are in the system's keyring or a private file; names and origins are with the grants.
-
 import { join } from "node:path";
 import type { AsyncEntry } from "@napi-rs/keyring";
 import * as z from "zod";

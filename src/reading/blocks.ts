@@ -1,5 +1,4 @@
 // The blocks of a tab, with each frame's in their place.
-
 import type { NodeId } from "../contract/page/api.ts";
 import { ARTICLE, type Block, CONTENT, proseLength } from "../contract/page/modules/content.ts";
 import type { Frame, Handle } from "../tab/see/frame.ts";

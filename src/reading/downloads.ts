@@ -1,5 +1,4 @@
 // Starting a download and waiting for its end.
-
 import { showSize } from "../artifacts/artifacts.ts";
 import { hasCode, tillerError } from "../base/errors.ts";
 import { quote, seconds } from "../base/text.ts";

@@ -1,5 +1,4 @@
 // The text of a file that is not a page.
-
 import { readFile, stat } from "node:fs/promises";
 import { showSize } from "../artifacts/artifacts.ts";
 import { type TillerError, tillerError } from "../base/errors.ts";

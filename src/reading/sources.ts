@@ -1,5 +1,4 @@
 // Gets the content of a tab or of an address, whatever kind of thing it is.
-
 import { rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { showSize } from "../artifacts/artifacts.ts";

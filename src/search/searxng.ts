@@ -1,5 +1,4 @@
 // A client of SearXNG's JSON API.
-
 import * as z from "zod";
 import { type ErrorCode, TillerError, tillerError } from "../base/errors.ts";
 import { clip, quote, seconds } from "../base/text.ts";

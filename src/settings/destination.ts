@@ -1,5 +1,4 @@
 // Which browser the settings give to a new session.
-
 import { tillerError } from "../base/errors.ts";
 import { isFolderProfile, profileOfFolder } from "../base/session-record.ts";
 import type { Endpoint } from "../contract/socket/control.ts";

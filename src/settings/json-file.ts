@@ -1,5 +1,4 @@
 // Reads a JSON file that a person may have edited.
-
 import { readFileSync } from "node:fs";
 import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
 import * as z from "zod";

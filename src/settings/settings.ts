@@ -1,5 +1,4 @@
 // Lays the files of settings over each other, and the environment over them.
-
 import { dirname, resolve } from "node:path";
 import type { Environment } from "../base/paths.ts";
 import { checkJson, parseJsonFile, refuseRepeatedKeys } from "./json-file.ts";

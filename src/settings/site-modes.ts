@@ -1,5 +1,4 @@
 // The mode that `switch-mode --remember-site` chose for each host.
-
 import * as z from "zod";
 import { changeFile, jsonText } from "../base/locked-file.ts";
 import { MODES, type Mode } from "../contract/socket/messages.ts";

@@ -1,5 +1,4 @@
 // What a tab does besides changing its text, and the line that says so.
-
 import { clip, count, quote } from "../base/text.ts";
 import type { Spell } from "../contract/catalogue/spelling.ts";
 import type { NetworkRequest } from "../drivers/capture.ts";

@@ -1,5 +1,4 @@
 // A tab's console messages, requests and other events, from its first byte, in bounded memory.
-
 import { clip } from "../base/text.ts";
 import type { ConsoleMessage, NetworkRequest, StreamMessage } from "../drivers/capture.ts";
 import type { Dialog, PageDriver } from "../drivers/driver.ts";

@@ -1,5 +1,4 @@
 // The tabs that one session has opened or taken, and those that it could take.
-
 import { tillerError } from "../base/errors.ts";
 import type { ListedTab, PageDriver } from "../drivers/driver.ts";
 import type { Access } from "./access/access.ts";

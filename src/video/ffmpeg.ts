@@ -1,5 +1,4 @@
 // Turns a steady stream of pictures into a video file.
-
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { rename, rm } from "node:fs/promises";

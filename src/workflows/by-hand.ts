@@ -1,5 +1,4 @@
 // What a person does in a tab, as steps. Many gestures make one step: each key of a word, both clicks of a double.
-
 import type { Heard, Scene } from "../contract/page/modules/workflow.ts";
 import type { Listener } from "../drivers/recorder.ts";
 import type { Access } from "../tab/access/access.ts";

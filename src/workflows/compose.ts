@@ -1,5 +1,4 @@
 // Makes a workflow from recorded steps: passwords become named secrets, and other values parameters.
-
 import type { Locator, Sighting } from "../contract/page/modules/workflow.ts";
 import { mapStrings } from "../policy/secrets.ts";
 import { LOCATOR_KEYS, type Step, type Workflow } from "./format.ts";

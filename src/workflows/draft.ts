@@ -1,5 +1,4 @@
 // A session's recording so far, kept on disk so that a crash does not lose it.
-
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";

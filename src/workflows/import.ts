@@ -1,5 +1,4 @@
 // Reads the JSON of Chrome DevTools' Recorder.
-
 import * as z from "zod";
 import { type TillerError, tillerError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";

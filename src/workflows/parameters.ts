@@ -1,5 +1,4 @@
 // `{{name}}` in a step stands for the parameter of that name.
-
 import { usageError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quote } from "../base/text.ts";

@@ -1,5 +1,4 @@
 // One session's running recording: its steps in order, whoever did them, and what each brought about.
-
 import { within } from "../base/time.ts";
 import { type Scene, WORKFLOW } from "../contract/page/modules/workflow.ts";
 import { supported } from "../drivers/driver.ts";

@@ -1,5 +1,4 @@
 // Runs a workflow's steps as commands, each through policy like any other.
-
 import { resolve as resolvePath } from "node:path";
 import { hasCode, TillerError, tillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";

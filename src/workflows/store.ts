@@ -1,5 +1,4 @@
 // A project's workflows, in its `.tiller/workflows`.
-
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { join } from "node:path";

@@ -1,5 +1,4 @@
 // From words on a command line to a command and its input, by the catalogue.
-
 import { usageError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import {

@@ -1,5 +1,4 @@
 // `tiller mcp`: the tools over stdio, for clients of either generation of the protocol.
-
 import { randomBytes } from "node:crypto";
 import { sep } from "node:path";
 import {

@@ -1,5 +1,4 @@
 // The browser tools of one Pi session.
-
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
 import { cancelled } from "../../base/errors.ts";
 import { linesWithin } from "../../base/text.ts";

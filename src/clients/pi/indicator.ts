@@ -1,5 +1,4 @@
 // The count of open sessions above Pi's editor, and a recording in its footer.
-
 import { tillerHome } from "../../base/paths.ts";
 import { listedDaemons } from "../../base/processes.ts";
 import { count } from "../../base/text.ts";

@@ -1,5 +1,4 @@
 // /browser
-
 import { readSessionRecord } from "../../base/session-record.ts";
 import { clip, count } from "../../base/text.ts";
 import { endpointKindOfDaemon } from "../../contract/socket/control.ts";

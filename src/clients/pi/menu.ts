@@ -1,5 +1,4 @@
 // What /browser and /workflows are made of: lists, questions, and commands that a person runs.
-
 import { harmless } from "../../base/text.ts";
 import type { Approval, ApprovalRequest, Mode } from "../../contract/socket/messages.ts";
 import { Client } from "../client.ts";

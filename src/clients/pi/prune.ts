@@ -1,6 +1,5 @@
 // Takes superseded snapshots and screenshots out of a request. Any edit spoils the provider's cache from that message
 // on, so they go in rare batches. What goes depends only on the messages before, so each request repeats the same edits.
-
 import type { ContextEvent } from "@earendil-works/pi-coding-agent";
 import { estimateTokens } from "../../base/text.ts";
 import { type Details, textIn } from "./host.ts";

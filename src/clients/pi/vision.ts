@@ -1,5 +1,4 @@
 // analyze-screenshot: a vision model looks at what has no refs, such as a canvas, and gives points to click.
-
 import { clip, harmless, quote } from "../../base/text.ts";
 import { spellError } from "../../contract/catalogue/spelling.ts";
 import type { Image } from "../../contract/socket/messages.ts";

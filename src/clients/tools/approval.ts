@@ -1,5 +1,4 @@
 // How a request for approval is put to a person in a dialog.
-
 import { harmless } from "../../base/text.ts";
 import type { Approval, ApprovalRequest } from "../../contract/socket/messages.ts";
 

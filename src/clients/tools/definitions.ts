@@ -1,5 +1,4 @@
 // The tools that models get, over MCP and in Pi, derived from the catalogue.
-
 import { usageError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import {

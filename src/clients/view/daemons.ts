@@ -1,5 +1,4 @@
 // Keeps a link to every daemon that is running, and starts none.
-
 import { Emitter } from "../../base/emitter.ts";
 import { socketPath } from "../../base/paths.ts";
 import { listedDaemons } from "../../base/processes.ts";

@@ -1,5 +1,4 @@
 // A sign-in as a file, in the format of Playwright's storageState.
-
 import { statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import * as z from "zod";

@@ -1,5 +1,4 @@
 // A saved layout keeps only the origin and path of each tab: queries and fragments hold searches and tokens.
-
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";

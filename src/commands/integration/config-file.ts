@@ -1,5 +1,4 @@
 // Adds a server to an MCP client's JSON file as an edit of its text, so that comments, order and layout stay.
-
 import { existsSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, findNodeAtLocation, modify, type ParseError, parse, parseTree } from "jsonc-parser";

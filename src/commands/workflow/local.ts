@@ -1,5 +1,4 @@
 // These need no browser, and so a client can ask for the status as often as it likes.
-
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";

@@ -1,5 +1,4 @@
 // What a local command asks of a daemon about a session's browser, as opposed to its pages.
-
 import { shortHash } from "../../base/paths.ts";
 import type { Mode } from "./messages.ts";
 

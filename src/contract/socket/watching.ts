@@ -1,5 +1,4 @@
 // What a live view and a daemon say to each other. It uses nothing of Node, because the view's page reads it too.
-
 import type { Box, Point } from "../page/api.ts";
 import type { Approval, ApprovalRequest, SessionSummary } from "./messages.ts";
 

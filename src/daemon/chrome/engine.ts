@@ -1,5 +1,4 @@
 // The engine for one profile of the person's own browser.
-
 import { daemonOfChrome } from "../../base/chrome-profiles.ts";
 import { type ErrorData, type TillerError, tillerError } from "../../base/errors.ts";
 import { WITHHELD } from "../../contract/extension/api.ts";

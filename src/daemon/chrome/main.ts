@@ -1,5 +1,4 @@
 // The native-messaging host. The browser starts one for each profile that has the extension, and it is that profile's daemon.
-
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";

@@ -1,5 +1,4 @@
 // The daemon's side of the popup: what it shows, and the changes that the person makes there.
-
 import { type Remedy, usageError } from "../../base/errors.ts";
 import type { GrantRow, HostApi } from "../../contract/extension/api.ts";
 import type { ExtensionBrowser } from "../../drivers/extension/browser.ts";

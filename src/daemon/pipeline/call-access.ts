@@ -1,5 +1,4 @@
 // Applies the policy to one command: before it starts, again just before it acts, and to wherever it leads the tab.
-
 import { refusal } from "../../base/errors.ts";
 import { profileOfDaemon } from "../../base/session-record.ts";
 import { Approvals, type Asking, type Question } from "../../policy/approvals.ts";

@@ -1,5 +1,4 @@
 // The commands that local commands send about a session's browser, as opposed to its pages. No catalogue lists them.
-
 import * as z from "zod";
 import { tillerError, usageError } from "../../base/errors.ts";
 import { checkedName, profileOfDaemon, readSessionRecord } from "../../base/session-record.ts";

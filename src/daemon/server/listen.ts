@@ -1,5 +1,4 @@
 // The socket is the lock: of several daemons that start at once, only one can bind it.
-
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import type { Server } from "node:net";

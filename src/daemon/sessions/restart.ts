@@ -1,5 +1,4 @@
 // A profile admits one browser, so showing it in a window means closing the one that runs, and bringing its tabs back.
-
 import { setTimeout as sleep } from "node:timers/promises";
 import { type TillerError, tillerError } from "../../base/errors.ts";
 import { unlessAborted, within } from "../../base/time.ts";

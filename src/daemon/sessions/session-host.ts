@@ -1,5 +1,4 @@
 // One browser and the sessions that share it.
-
 import { Emitter } from "../../base/emitter.ts";
 import { tillerError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";

@@ -1,5 +1,4 @@
 // A session's latest calls, as a person who is watching sees them.
-
 import { clip } from "../../base/text.ts";
 import type { Answer } from "../../contract/socket/messages.ts";
 import type { CommandState } from "../../contract/socket/watching.ts";

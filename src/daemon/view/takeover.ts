@@ -1,5 +1,4 @@
 // A person's time at the mouse and keyboard of one session, during which its agent waits.
-
 import { usageError } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
 import { toUrl } from "../../commands/address.ts";

@@ -1,5 +1,4 @@
 // Keeps what a person types into a password field from the agent, even if the page has emptied the field by then.
-
 import { within } from "../../base/time.ts";
 import type { Item } from "../../contract/page/api.ts";
 import { ACCESS } from "../../contract/page/modules/access.ts";

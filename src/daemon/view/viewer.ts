@@ -1,5 +1,4 @@
 // One live view's end of the daemon: the tab that it shows, and what its person does there.
-
 import type { Socket } from "node:net";
 import { asTillerError, usageError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";

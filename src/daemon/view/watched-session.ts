@@ -1,5 +1,4 @@
 // What live views know of one session.
-
 import { clip } from "../../base/text.ts";
 import type { SessionSummary } from "../../contract/socket/messages.ts";
 import type { SessionState, TabState } from "../../contract/socket/watching.ts";

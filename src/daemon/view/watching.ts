@@ -1,6 +1,5 @@
 // Stands between the server and the engine for the sake of live views: it shows them each call, and lets
 // a view answer an approval that no client can.
-
 import type { Socket } from "node:net";
 import { asTillerError } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";

@@ -1,5 +1,4 @@
 // Each size is what the device's browser leaves to the page, in CSS pixels.
-
 import { usageError } from "../../base/errors.ts";
 import type { Emulation } from "../../drivers/inspector.ts";
 

@@ -1,5 +1,4 @@
 // A tab's rules for its requests.
-
 import { setTimeout as sleep } from "node:timers/promises";
 import { isLoopback } from "../../base/loopback.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";

@@ -1,5 +1,4 @@
 // Why a request failed, in words that say what to mend.
-
 import { clip, quote } from "../../base/text.ts";
 import type { NetworkRequest } from "../../drivers/capture.ts";
 

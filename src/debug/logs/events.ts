@@ -1,5 +1,4 @@
 // A tab's buffers as one ordered stream.
-
 import { clip, quote } from "../../base/text.ts";
 import { redactUrl } from "../../policy/redact.ts";
 import { describeDialog, showUrl } from "../../tab/happenings.ts";

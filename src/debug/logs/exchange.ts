@@ -1,5 +1,4 @@
 // One request in full, with its credentials taken out.
-
 import { isUtf8 } from "node:buffer";
 import { wallTime, within } from "../../base/time.ts";
 import type { HeaderMap, NetworkRequest, StreamMessage, Timing } from "../../drivers/capture.ts";

@@ -1,5 +1,4 @@
 // HAR 1.2, with the extensions that Chrome's DevTools reads.
-
 import type { Har, Entry as HarEntry } from "har-format";
 import { wallTime } from "../../base/time.ts";
 import { thisBuild } from "../../contract/catalogue/build.ts";

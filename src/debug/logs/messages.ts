@@ -1,5 +1,4 @@
 // Console messages as they are shown: folded, with their stacks mapped to source.
-
 import { clip, quote } from "../../base/text.ts";
 import type { ConsoleMessage, StackFrame } from "../../drivers/capture.ts";
 import type { Entry } from "../../tab/journal.ts";

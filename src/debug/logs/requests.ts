@@ -1,5 +1,4 @@
 // Requests as they are listed.
-
 import { clip, quote } from "../../base/text.ts";
 import type { NetworkRequest } from "../../drivers/capture.ts";
 import { redactBody, redactUrl } from "../../policy/redact.ts";

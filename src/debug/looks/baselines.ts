@@ -1,5 +1,4 @@
 // Saved pictures. Each is a PNG, and a JSON record of how it was taken.
-
 import { readdir, readFile } from "node:fs/promises";
 import type { PNG } from "pngjs";
 import * as z from "zod";

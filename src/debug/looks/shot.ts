@@ -1,5 +1,4 @@
 // A picture of a page that comes out the same every time.
-
 import type { PNG } from "pngjs";
 import { tillerError } from "../../base/errors.ts";
 import type { Box } from "../../contract/page/api.ts";

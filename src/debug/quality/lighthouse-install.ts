@@ -1,5 +1,4 @@
 // Lighthouse is too large to come with Tiller, so it is fetched on request into TILLER_HOME.
-
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdtempDisposable, rename, rm, writeFile } from "node:fs/promises";

@@ -1,5 +1,4 @@
 // Runs Lighthouse's own command line, which starts a browser with a temporary profile.
-
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";

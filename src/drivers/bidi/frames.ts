@@ -1,5 +1,4 @@
 // Keeps track of which document each frame holds, and of how far it has loaded.
-
 import type * as Bidi from "webdriver-bidi-protocol";
 import { DocumentSlot } from "../document-slot.ts";
 import { DocumentGone, type Interceptor, type LoadPhase } from "../driver.ts";

@@ -1,5 +1,4 @@
 // The browser gives input to the frame that it is told, and not to one in another process, so we find that frame.
-
 import type * as Bidi from "webdriver-bidi-protocol";
 import { tillerError } from "../../base/errors.ts";
 import type { Point } from "../../contract/page/api.ts";

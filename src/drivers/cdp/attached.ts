@@ -1,5 +1,4 @@
 // A browser that was there before us. Nothing here grows with its tabs or waits for one that is not being used.
-
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Protocol } from "devtools-protocol";

@@ -1,5 +1,4 @@
 // Keeps track of which document each frame holds, as frames navigate and move between processes.
-
 import type { Protocol } from "devtools-protocol";
 import type { Emitter } from "../../base/emitter.ts";
 import { DocumentSlot } from "../document-slot.ts";

@@ -1,6 +1,5 @@
 // The recursive part of the name computation: the text of an element's subtree. It keeps its own stack, because
 // pages nest deeper than the call stack allows.
-
 import { closest, drawnChildren, drawnParent } from "../dom.ts";
 import { isLigature, withoutGlyphs } from "./glyphs.ts";
 import { attributeText, embeddedValue, hintText, nativeText } from "./host-text.ts";

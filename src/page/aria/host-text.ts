@@ -1,5 +1,4 @@
 // Text that HTML keeps in attributes and values rather than in child nodes.
-
 import { holdsSecret } from "./secret.ts";
 
 const DEFAULT_BUTTON_TEXT = new Map([

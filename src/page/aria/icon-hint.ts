@@ -1,5 +1,4 @@
 // A last guess at what a control that shows only an icon is for.
-
 import { collapseSpace, shadowRootOf } from "../dom.ts";
 import { isLigature, ligatureWords } from "./glyphs.ts";
 import { attributeText } from "./host-text.ts";

@@ -1,5 +1,4 @@
 // What a sighted person would call a control that has no accessible name.
-
 import { iconHint } from "./icon-hint.ts";
 import {
   claimsTextBefore,

@@ -1,5 +1,4 @@
 // Accessible names, by the steps of https://www.w3.org/TR/accname-1.2/.
-
 import { forgetSubtrees, type Naming, textOfContent, textOfLabels } from "./content.ts";
 import { ligatureWords, withoutGlyphs } from "./glyphs.ts";
 import { attributeText, hintText, nativeText } from "./host-text.ts";

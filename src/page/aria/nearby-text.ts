@@ -1,5 +1,4 @@
 // The text next to a field, as far as it cannot be taken for another field's.
-
 import { collapseSpace } from "../dom.ts";
 import { textOfContent } from "./content.ts";
 import { withoutGlyphs } from "./glyphs.ts";

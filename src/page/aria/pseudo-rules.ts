@@ -1,6 +1,5 @@
 // Reading a pseudo-element's style makes the browser compute it, even where there is none. On a large page it is
 // far cheaper to ask the style sheets which elements could have one that holds text.
-
 import { shadowRootOf } from "../dom.ts";
 
 /** Selectors, filed under a class (".name") or tag that their subject must have, or else under "*". */

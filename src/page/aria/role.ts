@@ -1,5 +1,4 @@
 // Runs for every element of a page, so it reads tags and attributes only, never styles.
-
 import { referencedLabels } from "./labels.ts";
 import { ARIA_ROLES, ROLE_BY_INPUT_TYPE, ROLE_BY_TAG, ROLE_SYNONYMS } from "./role-tables.ts";
 

@@ -1,5 +1,4 @@
 // What a page draws in place of a field, or around it, and takes the pointer for it.
-
 import { closest, contains, drawnParent } from "../dom.ts";
 import { isDrawn } from "../geometry.ts";
 import { isControl } from "../lines/controls.ts";

@@ -1,5 +1,4 @@
 // Gets content out of a document: Markdown, tables, lists of what it holds, and files.
-
 import type { NodeId } from "../../contract/page/api.ts";
 import type { ContentApi } from "../../contract/page/modules/content.ts";
 import type { Core } from "../core.ts";

@@ -1,5 +1,4 @@
 // The engine's copy of one document's lines.
-
 import type { Aftermath, Extent, Item, Line, Look, NodeId, Patch } from "../../contract/page/api.ts";
 import type { DocumentDriver } from "../../drivers/driver.ts";
 import { ItemIndex, type Placed } from "./item-index.ts";

@@ -1,5 +1,4 @@
 // How lines and elements are spelled.
-
 import { clip, estimateTokens, quote } from "../../base/text.ts";
 import type { Item, Line } from "../../contract/page/api.ts";
 import type { Handle } from "./frame.ts";

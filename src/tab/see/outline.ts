@@ -1,5 +1,4 @@
 // A table of contents for the part of a page that a snapshot leaves out.
-
 import { count } from "../../base/text.ts";
 import type { Item } from "../../contract/page/api.ts";
 import { roleAndName } from "./lines.ts";

@@ -1,5 +1,4 @@
 // The lines of a whole tab, with each frame's lines in their place.
-
 import { hasCode } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
 import type { Aftermath, Extent, Line, Look, NodeId } from "../../contract/page/api.ts";

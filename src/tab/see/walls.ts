@@ -1,5 +1,4 @@
 // Tells a login wall or a bot challenge from what a step has already learned, so it costs no call to the page.
-
 import { isLoopback } from "../../base/loopback.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
 import type { Mode } from "../../contract/socket/messages.ts";

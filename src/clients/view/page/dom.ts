@@ -1,5 +1,4 @@
 // Everything on the page is built here from nodes and text, so that nothing which a site wrote can become markup.
-
 import { harmless } from "../../../base/text.ts";
 import type { Approval, ApprovalRequest } from "../../../contract/socket/messages.ts";
 
