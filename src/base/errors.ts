@@ -65,11 +65,15 @@ export function tillerError(code: ErrorCode, message: string, remedy?: Remedy | 
 }
 
 export function usageError(message: string, remedy?: Remedy): TillerError {
-  return new TillerError({ code: "usage", message, remedy });
+  return tillerError("usage", message, remedy);
+}
+
+export function refusal(message: string, remedy: Remedy): TillerError {
+  return tillerError("not-permitted", message, remedy);
 }
 
 export function cancelled(): TillerError {
-  return new TillerError({ code: "cancelled", message: "The call was cancelled." });
+  return tillerError("cancelled", "The call was cancelled.");
 }
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is TillerError {
@@ -103,15 +107,9 @@ export function asTillerError(error: unknown): TillerError {
   if (fileProblem) {
     const [problem, goal] = fileProblem;
     const path = (error as NodeJS.ErrnoException).path ?? "a file";
-    return new TillerError({ code: "file", message: `Cannot use ${path}: ${problem}.`, remedy: { goal } });
+    return tillerError("file", `Cannot use ${path}: ${problem}.`, { goal });
   }
-  return new TillerError({
-    code: "internal",
-    message: `Unexpected error: ${error instanceof Error ? error.message : String(error)}`,
-    remedy: { goal: "If it happens again, report it with the daemon's log from the logs folder in TILLER_HOME" },
+  return tillerError("internal", `Unexpected error: ${error instanceof Error ? error.message : String(error)}`, {
+    goal: "If it happens again, report it with the daemon's log from the logs folder in TILLER_HOME",
   });
-}
-
-export function refusal(message: string, remedy: Remedy): TillerError {
-  return new TillerError({ code: "not-permitted", message, remedy });
 }

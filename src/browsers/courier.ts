@@ -37,7 +37,7 @@ export class Courier implements FileCarrier {
   async bring(browsersPath: string, ourPath: string): Promise<void> {
     makePrivateFolder(dirname(ourPath));
     if (await this.#isHere()) return copyFile(browsersPath, ourPath);
-    const file = await open(ourPath, "wx", 0o600);
+    await using file = await open(ourPath, "wx", 0o600);
     try {
       await this.#withFile(browsersPath, async (courier) => {
         const size = await courier.size();
@@ -48,8 +48,6 @@ export class Courier implements FileCarrier {
     } catch (error) {
       await rm(ourPath, { force: true });
       throw error;
-    } finally {
-      await file.close();
     }
   }
 

@@ -25,7 +25,6 @@ const CHECK_MS = 250;
 export class DownloadTrap {
   caught: Download | undefined;
   readonly #releases = new Map<Tab, () => void>();
-
   readonly #access: Access;
 
   constructor(access: Access) {
@@ -37,13 +36,13 @@ export class DownloadTrap {
     const release = supported(tab.driver.exporter, "downloads").divertDownloads((download) => {
       this.caught = admitDownload(this.#access, download);
       for (const watched of this.#releases.keys()) watched.changed();
-      this.release();
+      this[Symbol.dispose]();
     });
     this.#releases.set(tab, release);
     return this;
   }
 
-  release(): void {
+  [Symbol.dispose](): void {
     for (const release of this.#releases.values()) release();
   }
 }
@@ -79,7 +78,7 @@ export async function atAddress<Result>(
 
 async function visit(turn: Turn, url: string): Promise<Download | undefined> {
   const { tab, operation } = turn;
-  const trap = new DownloadTrap(turn.access).watch(tab);
+  using trap = new DownloadTrap(turn.access).watch(tab);
   const loading = navigate(turn, url);
   let isLoaded = false;
   const ended = (): void => {
@@ -89,7 +88,6 @@ async function visit(turn: Turn, url: string): Promise<Download | undefined> {
   loading.then(ended, ended);
   await turn.until(Number.POSITIVE_INFINITY, () => isLoaded || trap.caught !== undefined);
   if (!trap.caught && !(await loading).shows) await turn.until(operation.deadline, () => trap.caught !== undefined);
-  trap.release();
   if (!trap.caught) await arrival(turn);
   const status = lastPageRequest(tab)?.status ?? 0;
   if (trap.caught || status < 400) return trap.caught;
@@ -120,13 +118,9 @@ export async function forceDownload(turn: Turn, url: string): Promise<Download> 
 }
 
 export async function downloadFrom(turn: Turn, frame: Frame, url: string): Promise<Download> {
-  const trap = new DownloadTrap(turn.access).watch(turn.tab);
-  try {
-    await turn.wait(frame.document.module(CONTENT).startDownload(url));
-    await turn.until(turn.operation.deadline, () => trap.caught !== undefined);
-  } finally {
-    trap.release();
-  }
+  using trap = new DownloadTrap(turn.access).watch(turn.tab);
+  await turn.wait(frame.document.module(CONTENT).startDownload(url));
+  await turn.until(turn.operation.deadline, () => trap.caught !== undefined);
   if (trap.caught) return trap.caught;
   const remedy = { goal: "Check the address, or allow a longer timeout" };
   throw tillerError("timeout", `The download of ${showUrl(url)} did not start.`, remedy);

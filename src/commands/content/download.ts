@@ -102,7 +102,7 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
   const label = turn.label(handle);
   const [tabsBefore, urlBefore] = [tabs.all, tab.url];
   const newTabs = (): Tab[] => tabs.all.filter((one) => !tabsBefore.includes(one) && !tabs.temporary.has(one.driver));
-  const trap = new DownloadTrap(turn.access).watch(tab);
+  using trap = new DownloadTrap(turn.access).watch(tab);
   // A link with a target starts its download in the tab that it opens.
   const stopAdopting = tab.events.on("changed", () => {
     for (const popup of newTabs()) trap.watch(popup);
@@ -121,7 +121,6 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
     if (!trap.caught || !hasCode(error, "dialog", "tab-closed")) throw error;
   } finally {
     stopAdopting();
-    trap.release();
   }
   if (trap.caught) return trap.caught;
   const shown = newTabs()[0]?.url ?? (tab.url === urlBefore ? undefined : tab.url);

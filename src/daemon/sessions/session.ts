@@ -177,10 +177,6 @@ export class Session {
     rmSync(earlier, { force: true });
   }
 
-  #forgetContext(): void {
-    this.#context = this.#contextId = undefined;
-  }
-
   /** Gives the loss of the tabs since the last call, once. */
   takeLoss(): TillerError | undefined {
     const loss = this.#loss;
@@ -195,7 +191,7 @@ export class Session {
   }
 
   browserEnded(): void {
-    this.#forgetContext();
+    this.#context = this.#contextId = undefined;
     if (this.tabs.current) this.#loss = tabsLost("The browser ended unexpectedly", this.#safeUrl());
     for (const tab of this.tabs.all) tab.ended = "lost";
   }
@@ -220,7 +216,7 @@ export class Session {
       await this.tabs.leaveAll();
       if (this.#contextId) await (await this.host.browser()).disposeContext(this.#contextId);
     } finally {
-      this.#forgetContext();
+      this.#context = this.#contextId = undefined;
       await this.host.release(this);
     }
     return wasOpen;
