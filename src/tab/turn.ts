@@ -182,7 +182,7 @@ export class Turn {
   /** Brings the tab's view up to date, going on to the next document if this one is replaced meanwhile. */
   async look(intent: Intent): Promise<Frame> {
     const { tab } = this;
-    const main = await this.#onAnyDocument(() => tab.view.refresh(intent, this.access));
+    const main = await this.#onAnyDocument(() => tab.view.refresh(intent, this.access, this.#documentsLost > 1));
     // The lines of a page whose first look was put off are where changes count from, and no change themselves.
     if (tab.seen.main === main && !tab.seen.isRead)
       tab.seen = { ...tab.seen, isRead: main.isRead, lines: tab.view.lines };

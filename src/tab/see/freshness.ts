@@ -16,6 +16,8 @@ export interface LookPlan {
   mayReuse?: boolean;
   /** Nobody is to be shown a new page, so a long one need not be gone through yet. */
   mayPutOff?: boolean;
+  /** Documents are being replaced faster than they can be read, so the round trips of discovery are left out. */
+  isHurried?: boolean;
 }
 
 const PLANS = {

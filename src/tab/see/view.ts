@@ -74,9 +74,9 @@ export class View {
     return true;
   }
 
-  async refresh(intent: Intent, access: Access): Promise<Frame> {
+  async refresh(intent: Intent, access: Access, isHurried = false): Promise<Frame> {
     const main = await this.mainFrame();
-    const how = this.freshness.plan(intent);
+    const how = { ...this.freshness.plan(intent), isHurried };
     this.hidden.clear();
     const isFirst = !main.isRead;
     const putsOff = isFirst && how.mayPutOff && (await main.document.call("isLong"));
@@ -95,7 +95,7 @@ export class View {
       const { document, isRead } = frame;
       const parts =
         !isRead || how.discover === "everywhere" ? null : how.discover ? await document.call("takeNewParts") : [];
-      if (parts?.length !== 0) await document.discover(parts ?? undefined);
+      if (parts?.length !== 0 && !how.isHurried) await document.discover(parts ?? undefined);
       await this.#look(frame, extent, how.arms);
     }
     const ids = frame.frameIds;
