@@ -58,6 +58,8 @@ export interface RequestDetail {
   /** Bodies stay in the browser until asked for, and are undefined once it has let go of them. */
   requestBody?(): Promise<string | undefined>;
   responseBody?(): Promise<Buffer | undefined>;
+  /** For a response that has not ended: gives what has come so far, and then each further part. */
+  followBody?(hear: (part: Buffer) => void): Promise<void>;
   initiator?: Place;
   statusText?: string;
   mimeType?: string;

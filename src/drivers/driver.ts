@@ -64,6 +64,8 @@ export interface Dialog {
   type: "alert" | "confirm" | "prompt" | "beforeunload";
   message: string;
   defaultText?: string;
+  /** Set if a frame opened it, and not the page. It is `about:blank` where the browser does not say which. */
+  frameUrl?: string;
 }
 
 /** `requested` may come to nothing; `started` always ends in `stopped`. */

@@ -76,7 +76,12 @@ export class BidiPage implements PageDriver {
     });
     incoming.on("browsingContext.userPromptOpened", ({ context, type, message, defaultValue }) => {
       this.#dialogFrame = context;
-      events.emit("dialog", { type: type as Dialog["type"], message, defaultText: defaultValue || undefined });
+      events.emit("dialog", {
+        type: type as Dialog["type"],
+        message,
+        defaultText: defaultValue || undefined,
+        frameUrl: context === this.#id ? undefined : "about:blank",
+      });
     });
     incoming.on("browsingContext.userPromptClosed", () => {
       this.#dialogFrame = undefined;

@@ -16,6 +16,7 @@ interface OpenRequest {
   session: CdpSession;
   frameId?: string;
   loaderId?: string;
+  hearPart?(part: Buffer): void;
 }
 
 /** What the network process says of a request and its redirects. It may come before or after the page's account. */
@@ -57,6 +58,9 @@ export class NetworkWatcher {
       this.#wireOf(requestId).received.push({ headers, status: statusCode });
       this.#events.emit("headers", headers);
     });
+    session.on("Network.dataReceived", ({ requestId, data }) => {
+      if (data) this.#open.get(requestId)?.hearPart?.(Buffer.from(data, "base64"));
+    });
     this.#watchStreams(session);
     // Requests of a document that has gone get no last event.
     session.on("Page.frameNavigated", ({ frame }) =>
@@ -70,6 +74,9 @@ export class NetworkWatcher {
       maxTotalBufferSize: 20_000_000,
       maxResourceBufferSize: 5_000_000,
       maxPostDataSize: 65_536,
+      // A page may leave as soon as a response has given it a token, and the body has to outlast that to be masked.
+      // `Network.configureDurableMessages` does that too, but then the start of a body that is still streaming is lost.
+      enableDurableMessages: true,
     });
   }
 
@@ -183,6 +190,11 @@ export class NetworkWatcher {
       fromCache: fromDiskCache,
       timing: timing && phasesOf(timing),
       responseBody: bodyHolder && (() => responseBody(bodyHolder, requestId)),
+      async followBody(hear) {
+        open.hearPart = hear;
+        const start = await bodyHolder?.send("Network.streamResourceContent", { requestId }).catch(ignoreCdpError);
+        if (start) hear(Buffer.from(start.bufferedData, "base64"));
+      },
     });
     this.#update(requestId, { status });
   }

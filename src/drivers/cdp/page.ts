@@ -99,8 +99,13 @@ export class CdpPage implements PageDriver {
 
     session.on("detached", () => this.events.emit("closed", undefined));
     session.on("Inspector.targetCrashed", () => this.events.emit("crashed", undefined));
-    session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) =>
-      this.events.emit("dialog", { type, message, defaultText: defaultPrompt || undefined }),
+    session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt, url, frameId }) =>
+      this.events.emit("dialog", {
+        type,
+        message,
+        defaultText: defaultPrompt || undefined,
+        frameUrl: frameId === targetId ? undefined : url,
+      }),
     );
     session.on("Page.javascriptDialogClosed", () => this.events.emit("dialog", undefined));
 

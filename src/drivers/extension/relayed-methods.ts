@@ -27,7 +27,7 @@ const METHODS: Record<Reach, Record<string, string>> = {
     DOM: "describeNode enable getDocument performSearch requestNode resolveNode",
     DOMDebugger: "getEventListeners",
     IO: "read",
-    Network: "getResponseBody loadNetworkResource",
+    Network: "getResponseBody loadNetworkResource streamResourceContent",
     Page: "captureScreenshot captureSnapshot createIsolatedWorld getLayoutMetrics printToPDF startScreencast",
     Runtime: "callFunctionOn discardConsoleEntries evaluate",
     WebMCP: "enable",
