@@ -89,7 +89,11 @@ await Promise.all([
   }),
   bundle({
     ...asModule,
-    entryPoints: { "daemon-main": "src/daemon/main.ts", "host-main": "src/daemon/chrome/main.ts" },
+    entryPoints: {
+      "daemon-main": "src/daemon/main.ts",
+      "host-main": "src/daemon/chrome/main.ts",
+      guesses: "src/policy/masking/guesses.ts",
+    },
     chunkNames: "daemon-[hash]",
   }),
   bundle({

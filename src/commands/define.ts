@@ -6,6 +6,8 @@ import type { Spell } from "../contract/catalogue/spelling.ts";
 import type { Answer, Approval, ApprovalRequest, Caller, Image, Mode } from "../contract/socket/messages.ts";
 import type { Question } from "../policy/approvals.ts";
 import type { FileAccess } from "../policy/files.ts";
+import type { Masker } from "../policy/masking/masker.ts";
+import type { Secrets } from "../policy/masking/secrets.ts";
 import type { Need, Permissions } from "../policy/permissions.ts";
 import type { Sites } from "../policy/sites.ts";
 import type { Request, Target } from "../settings/call.ts";
@@ -52,12 +54,11 @@ export interface SessionContext {
   approve(request: ApprovalRequest): Promise<Approval>;
   /** Throws unless a person says yes, or has said so for this session or for always. */
   requireApproval(question: Question): Promise<void>;
-  /** Makes a value one of the session's secrets. */
-  conceal(value: string): void;
+  secrets: Secrets;
   /** For a value that the caller asked for by name: gives a stand-in that becomes the value after masking. Quote it. */
   reveal(value: string): string;
-  /** Hides the session's secrets. Answers pass through it anyway; a file that a command writes does not. */
-  mask(text: string): string;
+  /** Answers are masked anyway, but a file that a command writes is not. */
+  fileMasker(): Promise<Masker>;
   /** Adds lines to the top of the answer. */
   notify(...lines: string[]): void;
   /** Adds a picture for clients that can show one. */
@@ -110,6 +111,8 @@ export interface Described<Name extends string, Input extends z.ZodObject, Data>
   stdin?: keyof z.output<Input> & string;
   printsValue?: boolean;
   isForTerminal?: boolean;
+  /** Its data is the page's own, keys and all. */
+  givesPageValue?: boolean;
   /** It changes neither the page nor any file. */
   readOnly?: boolean;
   render(data: Data, spell: Spell): string;

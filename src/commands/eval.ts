@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { hasCode, TillerError, tillerError } from "../base/errors.ts";
+import { mapStrings } from "../base/strings.ts";
 import { clip, quote } from "../base/text.ts";
 import { DocumentGone } from "../drivers/driver.ts";
+import { MASK } from "../policy/masking/spans.ts";
 import { observe } from "../tab/settle/observe.ts";
 import { renderReport } from "../tab/settle/report.ts";
 import type { Turn } from "../tab/turn.ts";
@@ -18,9 +20,10 @@ export const evaluate = pageCommand({
   stdin: "expression",
   examples: ["eval document.title", "eval '(await fetch(\"/api/me\")).status'"],
   printsValue: true,
+  givesPageValue: true,
   isRecorded: true,
   needs: toAct,
-  async run({ expression, until }, { turn, quiet, tabs, spell, notify }): Promise<unknown> {
+  async run({ expression, until }, { turn, quiet, tabs, spell, notify, secrets }): Promise<unknown> {
     const startsBefore = turn.tab.activity.starts;
     const { value, failure } = await runScript(turn, expression);
     // Most scripts only read, and need not wait for a frame to be drawn.
@@ -36,7 +39,9 @@ export const evaluate = pageCommand({
       if (report.error) throw new TillerError(report.error);
     }
     if (failure) throw failure;
-    return value;
+    // A script that reads a field finds a password in its place, however ordinary that is.
+    const readsFields = /\bvalue\b|FormData/.test(expression);
+    return readsFields ? mapStrings(value, (text) => (secrets.isInField(text) ? MASK : text), String) : value;
   },
   render: (value) => JSON.stringify(value),
 });

@@ -29,7 +29,7 @@ export const find = pageCommand({
   examples: ["find 'Sign in'", "find --regex 'Linux >= [0-9.]+'", "find 'Ticket 1480' --scroll"],
   readOnly: true,
   needs: ({ scroll }) => ({ tier: scroll ? "act" : "read" }),
-  async run({ text, regex, all = false, scroll, within }, { turn }): Promise<Findings> {
+  async run({ text, regex, all = false, scroll, within }, { turn, secrets }): Promise<Findings> {
     const { view } = turn.tab;
     const pattern = toPattern(text, regex);
     let last: { lines: ViewLine[]; positions: number[] } | undefined;
@@ -47,7 +47,7 @@ export const find = pageCommand({
     const positions = search();
     const scrolling = positions.length > 0 || ending === "found" ? undefined : ending;
     return {
-      matches: showMatches(turn.refs, view.lines, positions, pattern, all),
+      matches: showMatches(turn.refs, view.lines, positions, pattern, all, (part) => secrets.mask(part)),
       total: positions.length,
       scrolling,
       text,

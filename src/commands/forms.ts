@@ -2,12 +2,13 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import { refusal, tillerError, usageError } from "../base/errors.ts";
+import { unlessAborted } from "../base/time.ts";
 import { findSecret, textOf } from "../policy/vault.ts";
 import { setChecked } from "../tab/act/check.ts";
 import { fill, fillSecret, type StoredSecret } from "../tab/act/fill.ts";
 import { parseChord, pressChord, typeText } from "../tab/act/keyboard.ts";
 import { select } from "../tab/act/select.ts";
-import { concealIfSecret } from "../tab/act/sensitive.ts";
+import { concealIfSecret, concealReply, originOfDialog } from "../tab/act/sensitive.ts";
 import { upload } from "../tab/act/upload.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Frame } from "../tab/see/frame.ts";
@@ -29,14 +30,18 @@ function timeToUpload(files: string[], cwd: string): number | undefined {
   return mib > 1 ? Math.min(10_000 + mib * 3000, 600_000) : undefined;
 }
 
-function storedSecret(home: string, name: string): StoredSecret {
+/** `taker` is what a refusal calls the place that it would go into. */
+function storedSecret(home: string, name: string, taker = "field"): StoredSecret {
   const entry = findSecret(home, name);
   return {
     admit(place) {
       if (place === entry.origin) return;
-      throw refusal(`The secret ${name} goes only into ${entry.origin}, and that field is in ${showUrl(place, 80)}.`, {
-        goal: "Check that this is the real site; a person can save a secret for another origin",
-      });
+      throw refusal(
+        `The secret ${name} goes only into ${entry.origin}, and that ${taker} is in ${showUrl(place, 80)}.`,
+        {
+          goal: "Check that this is the real site; a person can save a secret for another origin",
+        },
+      );
     },
     text: () => textOf(home, entry),
   };
@@ -152,11 +157,15 @@ export const forms = [
   action({
     name: "dialog",
     summary: "Answer an alert, a confirm, a prompt or a question about leaving the page.",
-    input: { answer: z.enum(["accept", "dismiss"]), text: z.string().optional().describe("The reply to a prompt.") },
+    input: {
+      answer: z.enum(["accept", "dismiss"]),
+      text: z.string().optional().describe("The reply to a prompt."),
+      secret: z.string().min(1).optional().describe("A stored secret, in place of text."),
+    },
     positionals: ["answer", "text"],
     examples: ["dialog accept", "dialog accept 'Field notes'", "dialog dismiss"],
     skipsFirstLook: true,
-    async act({ answer, text }, { turn }) {
+    async act({ answer, text, secret }, { turn, home, secrets }) {
       const { tab, operation } = turn;
       const { dialog } = tab;
       if (!dialog)
@@ -164,11 +173,22 @@ export const forms = [
           goal: "For a dialog drawn by the page, click its button",
           command: "snapshot",
         });
+      let reply = text;
+      if (secret !== undefined) {
+        if (text !== undefined || answer !== "accept" || dialog.type !== "prompt")
+          throw usageError("A secret is the reply to a prompt, in place of text.");
+        const stored = storedSecret(home, secret, "prompt");
+        stored.admit(originOfDialog(dialog, tab.url));
+        // Not through the turn, which waits for nothing while a dialog is open.
+        reply = await unlessAborted(operation.signal, stored.text());
+        secrets.addValue(reply);
+      }
+      concealReply(tab, dialog, reply);
       turn.startedAt = tab.interruptedSince ?? performance.now();
       tab.interruptedSince = tab.dialog = undefined;
       operation.inputSent = true;
       if (dialog.type === "beforeunload" && answer === "accept") tab.activity.expectNavigation();
-      await turn.wait(tab.driver.answerDialog(answer === "accept", text ?? dialog.defaultText));
+      await turn.wait(tab.driver.answerDialog(answer === "accept", reply ?? dialog.defaultText));
       return { sure: true, notes: [`${dialog.type} ${answer}ed`] };
     },
   }),

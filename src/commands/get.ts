@@ -21,6 +21,7 @@ export const get = pageCommand({
   examples: ["get value @e2", "get attr 'nav a' href --all", "get count 'tbody tr'"],
   readOnly: true,
   printsValue: true,
+  givesPageValue: true,
   needs: toRead,
   async run({ what, target, attr, all }, { turn }): Promise<unknown> {
     if ((what === "attr") !== (attr !== undefined)) {

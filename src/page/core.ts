@@ -1,7 +1,7 @@
 // What a module gets from the main script. It is bundled apart, so it must not import anything that holds state.
 import { nameOf } from "./aria/name.ts";
 import { roleOf } from "./aria/role.ts";
-import { holdsSecret } from "./aria/secret.ts";
+import { holdsSecret, markSecret } from "./aria/secret.ts";
 import { closest, contains, drawnChildren, drawnParent, shadowRootOf, tableInCanvas } from "./dom.ts";
 import { boxesOf, isDrawn } from "./geometry.ts";
 import { isControl } from "./lines/controls.ts";
@@ -25,6 +25,7 @@ export const core = {
   idOf,
   isControl,
   isDrawn,
+  markSecret,
   nameOf,
   Refused,
   roleOf,

@@ -31,13 +31,14 @@ import { codeBoxesFrom, segmentsOf } from "./input/segments.ts";
 import { drawBadges, visibleBoxes } from "./lines/badges.ts";
 import { adoptListener } from "./lines/controls.ts";
 import { beginDescribing, describe } from "./lines/item.ts";
-import { distrust, fragmentLine, isLong, linesOf, linesOnScreen, look, secrets, takeNewParts } from "./lines/look.ts";
+import { distrust, fragmentLine, isLong, linesOf, linesOnScreen, look, takeNewParts } from "./lines/look.ts";
 import { property } from "./lines/property.ts";
 import { query, queryIds } from "./lines/query.ts";
 import { elementIfPresent, elementOf, Refused } from "./nodes.ts";
 import { census } from "./roots.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
+import { nextSecrets, secrets } from "./watch/secret-fields.ts";
 import { activity, arm, nextChange, rest } from "./watch/settle.ts";
 import { markDamaged, markExplored, watch } from "./watch/watch.ts";
 
@@ -68,6 +69,7 @@ const api: PageApi & PageNodeApi = {
   visibleText: (id) => (id === undefined ? visibleText() : visibleText(elementOf(id))),
   hasText,
   secrets,
+  nextSecrets,
   arm() {
     releasePointer();
     releaseField();

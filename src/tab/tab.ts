@@ -1,7 +1,7 @@
 import { Emitter } from "../base/emitter.ts";
 import { type TillerError, tillerError } from "../base/errors.ts";
 import type { Point, Secrets } from "../contract/page/api.ts";
-import type { Dialog, PageDriver, PageEvents } from "../drivers/driver.ts";
+import type { Dialog, DocumentDriver, PageDriver, PageEvents } from "../drivers/driver.ts";
 import { type Download, discard } from "../drivers/exporter.ts";
 import type { Emulation } from "../drivers/inspector.ts";
 import type { Access } from "./access/access.ts";
@@ -30,16 +30,20 @@ export interface Wall {
 /** Learns of everything that must be kept out of answers. */
 export interface SecretSink {
   addValue(value: string): void;
-  maskTyped(text: string): string;
   addFromPage(secrets: Secrets): void;
-  addFromHeaders(headers: Record<string, string>): void;
-  addFromUrl(url: string): void;
+}
+
+/** Learns the secrets that pass through one tab. */
+export interface SecretWatch {
+  follow(document: DocumentDriver): void;
+  catchUp(document?: DocumentDriver, words?: string[]): Promise<boolean>;
 }
 
 /** What the tabs of one session share. */
 export interface TabServices {
   refs: Refs;
   secrets: SecretSink;
+  watchSecrets(page: PageDriver): SecretWatch;
   /** Each input starts a new one. */
   downloadAllowance: DownloadAllowance;
   /** Moves a finished download to its place, and gives that path. */
@@ -60,6 +64,7 @@ export class Tab {
   readonly services: TabServices;
   readonly view: View;
   readonly journal: Journal;
+  readonly secretWatcher: SecretWatch;
   readonly queue: Queue;
   readonly activity: Activity;
   /** `changed` is for anything that a wait may be waiting for. */
@@ -97,17 +102,17 @@ export class Tab {
     this.id = id;
     this.driver = page;
     this.services = services;
+    this.secretWatcher = services.watchSecrets(page);
     this.journal = new Journal(page);
     this.queue = new Queue(id);
     this.activity = new Activity(page, () => this.changed());
     this.view = new View(page, (frame, changed) => {
       if (frame.latest) services.secrets.addFromPage(frame.latest.secrets);
+      if (frame.latest?.secrets.hasFields) this.secretWatcher.follow(frame.document);
       if (changed) services.refs.followTwins(frame);
     });
 
     const { events } = page;
-    events.on("request", ({ url }) => services.secrets.addFromUrl(url));
-    events.on("headers", (headers) => services.secrets.addFromHeaders(headers));
     events.on("download", (download) => void this.#follow(admitDownload(this.initiator, download)));
     events.on("fileChooser", (chooser) =>
       this.onFileChooser ? this.onFileChooser(chooser) : this.tell({ kind: "file-chooser" }),

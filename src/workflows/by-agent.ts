@@ -1,9 +1,11 @@
 // A command as a step: its refs and selectors give way to descriptions of what they meant.
+
 import { isAbsolute, relative, resolve } from "node:path";
 import { hasCode } from "../base/errors.ts";
 import type { Point } from "../contract/page/api.ts";
 import { type Sighting, WORKFLOW } from "../contract/page/modules/workflow.ts";
 import type { Caller } from "../contract/socket/messages.ts";
+import { asksForSecret, originOfDialog } from "../tab/act/sensitive.ts";
 import { parseTarget, spellTarget, type Target } from "../tab/see/target.ts";
 import { type Turn, unlessGone } from "../tab/turn.ts";
 import { noteChoice } from "./compose.ts";
@@ -70,7 +72,7 @@ async function record(recording: Recording, running: RunningCommand): Promise<un
 
   const keys = String(input.text ?? input.key);
   const isCharacters = name === "type" || (name === "press" && /^(Shift\+)?.$|^Space$/u.test(keys));
-  if (focused && isCharacters && (focused.isSecret || tab.services.secrets.maskTyped(keys) !== keys)) {
+  if (focused && isCharacters && (focused.isSecret || recording.secrets.holdsPassword(keys))) {
     // Key by key, a password would be spelled out in the steps.
     const last = recording.entries.at(-1);
     const fill = {
@@ -82,6 +84,8 @@ async function record(recording: Recording, running: RunningCommand): Promise<un
     const goesOn = last?.isSecret && JSON.stringify(last.step.target) === JSON.stringify(fill.target);
     if (goesOn) Object.assign(last.step, { text: `${last.step.text}${fill.text}`, submit: fill.submit });
     else recording.add({ ...entry, step: fill, isSecret: true });
+  } else if (name === "dialog") {
+    recording.add({ ...entry, step, origin: originOfDialog(dialog, url), isSecret: asksForSecret(dialog) });
   } else recording.add({ ...entry, step, isSecret: name === "fill" && on?.isSecret });
   recording.save();
   return data;

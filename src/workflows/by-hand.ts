@@ -2,6 +2,7 @@
 import type { Heard, Scene } from "../contract/page/modules/workflow.ts";
 import type { Listener } from "../drivers/recorder.ts";
 import type { Access } from "../tab/access/access.ts";
+import { asksForSecret, concealReply, originOfDialog } from "../tab/act/sensitive.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Turn } from "../tab/turn.ts";
 import { noteChoice, type Taken } from "./compose.ts";
@@ -49,11 +50,16 @@ export function listenerFor(recording: Recording, tab: Tab, isPopup: boolean): L
     },
     dialogAnswered(accepted, text) {
       if (!dialog || !isHeard(tab.url)) return;
-      add({
-        do: "dialog",
-        answer: accepted ? "accept" : "dismiss",
-        text: accepted && dialog.type === "prompt" ? text : undefined,
-        asks: dialog.type === "confirm" ? dialog.message : undefined,
+      const reply = accepted && dialog.type === "prompt" ? text : undefined;
+      const asks = dialog.type === "confirm" ? dialog.message : undefined;
+      concealReply(tab, dialog, reply);
+      const step = { do: "dialog", answer: accepted ? "accept" : "dismiss", text: reply, asks };
+      recording.add({
+        step,
+        tab,
+        url: tab.url,
+        origin: originOfDialog(dialog, tab.url),
+        isSecret: asksForSecret(dialog),
       });
     },
   };

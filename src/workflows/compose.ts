@@ -1,6 +1,7 @@
 // Makes a workflow from recorded steps: passwords become named secrets, and other values parameters.
+import { mapStrings } from "../base/strings.ts";
 import type { Locator, Sighting } from "../contract/page/modules/workflow.ts";
-import { mapStrings } from "../policy/secrets.ts";
+import type { Secrets } from "../policy/masking/secrets.ts";
 import { LOCATOR_KEYS, type Step, type Workflow } from "./format.ts";
 
 /** A shorter value turns up in a page's texts by chance. */
@@ -11,12 +12,6 @@ export interface Taken {
   /** This is the origin of the document that the step was done in. */
   origin: string;
   isSecret?: boolean;
-}
-
-export interface Masks {
-  /** Whether the text holds a password, as opposed to something that a cookie also holds. */
-  isSecret(text: string): boolean;
-  mask(text: string): string;
 }
 
 export function noteChoice({ options, target }: Step, list: Sighting | undefined): void {
@@ -70,7 +65,7 @@ function followValues(step: Step, parameters: Map<string, string>): void {
   }
 }
 
-export function compose(name: string, taken: Taken[], { isSecret, mask }: Masks): Workflow {
+export function compose(name: string, taken: Taken[], known: Secrets): Workflow {
   const parameters = new Map<string, string>();
   const secrets = new Map<string, string>();
   const secretNames = new Map<string, string>();
@@ -81,22 +76,30 @@ export function compose(name: string, taken: Taken[], { isSecret, mask }: Masks)
   };
 
   const steps = taken.map(({ step: recorded, origin, isSecret: isMarked }): Step => {
-    const step: Step = { ...(mapStrings(recorded, mask, String) as Step), do: recorded.do };
+    const step: Step = { ...(mapStrings(recorded, (text) => known.mask(text), String) as Step), do: recorded.do };
     followValues(step, parameters);
     const { text, secret, options } = recorded;
     if (typeof secret === "string") {
       step.secret = secret;
       secrets.set(secret, origin);
-    } else if (step.do === "fill" && typeof text === "string" && text !== "") {
-      if (isMarked || isSecret(text)) {
+    } else if (typeof text === "string" && text !== "" && (step.do === "fill" || step.do === "dialog")) {
+      // Only a password or a token is masked in text that is typed, and a step with a mask in it could not replay.
+      if (isMarked || step.text !== text) {
         // A password and its confirmation are one secret.
         const key = `${origin} ${text}`;
-        const secretName = secretNames.get(key) ?? unused(`${name.slice(0, 32)}-${wordFor(step.target)}`, secrets);
+        const secretName =
+          secretNames.get(key) ??
+          unused(`${name.slice(0, 32)}-${step.target ? wordFor(step.target) : "prompt"}`, secrets);
         secretNames.set(key, secretName);
         secrets.set(secretName, origin);
         Object.assign(step, { text: undefined, secret: secretName });
-      } else step.text = addParameter(step, text);
-    } else if (step.do === "select" && Array.isArray(options) && options.length === 1 && !isSecret(options[0])) {
+      } else if (step.do === "fill") step.text = addParameter(step, text);
+    } else if (
+      step.do === "select" &&
+      Array.isArray(options) &&
+      options.length === 1 &&
+      !known.holdsSecret(options[0])
+    ) {
       step.options = [addParameter(step, options[0])];
     }
     // What this very step typed may be in what it brought about.

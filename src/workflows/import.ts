@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type TillerError, tillerError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Locator } from "../contract/page/modules/workflow.ts";
-import { Secrets } from "../policy/secrets.ts";
+import { Secrets } from "../policy/masking/secrets.ts";
 import { compose, type Taken } from "./compose.ts";
 import { CUSTOM_STEP } from "./export/recorder.ts";
 import { addressPattern, BROWSERS_OWN, MAX_STEPS, Selectors, type Step, StepSchema, type Workflow } from "./format.ts";
@@ -179,9 +179,5 @@ export function importFlow(
   }
   const known = new Secrets();
   for (const password of passwords) known.addValue(password);
-  const masks = {
-    isSecret: (text: string) => known.maskTyped(text) !== text,
-    mask: (text: string) => known.mask(text),
-  };
-  return { workflow: { ...compose(name, taken, masks), description: flow.title }, warnings };
+  return { workflow: { ...compose(name, taken, known), description: flow.title }, warnings };
 }

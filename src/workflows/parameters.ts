@@ -1,8 +1,8 @@
 // `{{name}}` in a step stands for the parameter of that name.
 import { usageError } from "../base/errors.ts";
+import { mapStrings } from "../base/strings.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quote } from "../base/text.ts";
-import { mapStrings } from "../policy/secrets.ts";
 import type { Step, Workflow } from "./format.ts";
 
 export type Values = Map<string, string>;

@@ -1,8 +1,9 @@
 // One session's running recording: its steps in order, whoever did them, and what each brought about.
 import { within } from "../base/time.ts";
 import { type Scene, WORKFLOW } from "../contract/page/modules/workflow.ts";
+import { isSecretLabel } from "../contract/page/secret-label.ts";
 import { supported } from "../drivers/driver.ts";
-import { MASK } from "../policy/redact.ts";
+import type { Secrets } from "../policy/masking/secrets.ts";
 import type { Access } from "../tab/access/access.ts";
 import { concealIfSecret } from "../tab/act/sensitive.ts";
 import type { Tab, TabServices } from "../tab/tab.ts";
@@ -22,7 +23,7 @@ interface Setup extends Pick<Draft, "name" | "path" | "replace"> {
   tabs: TabSet;
   /** Nothing is recorded on a host that the recording's creator may not use. */
   access: Access;
-  mask(text: string): string;
+  secrets: Secrets;
 }
 
 /** The scene of the main frame, if the page can tell it now. */
@@ -63,6 +64,10 @@ export class Recording {
 
   get access(): Access {
     return this.#setup.access;
+  }
+
+  get secrets(): Secrets {
+    return this.#setup.secrets;
   }
 
   get isRunning(): boolean {
@@ -122,30 +127,26 @@ export class Recording {
     const { step, tab, scene: before } = entry;
     if (step.do === "fill" && typeof step.text === "string") {
       const name = typeof step.target === "object" ? (step.target.name ?? "") : "";
-      const field = { id: 0, kind: "control", role: "", name } as const;
-      concealIfSecret({ tab } as Turn, step.text, field, entry.isSecret ?? false);
+      entry.isSecret ||= isSecretLabel(name);
+      concealIfSecret({ tab }, step.text, undefined, entry.isSecret);
     }
     const isQuiet = /^(open|scroll|hover|wait)$/.test(step.do);
     if (isQuiet || !url || tab.ended || tab.dialog || !this.access.allowsTab(tab)) return;
     const hasMoved = /^(https?|file):/.test(url) && addressPattern(url) !== addressPattern(entry.url);
-    const isLasting = (mark: string): boolean => !/\d/.test(mark) && this.#setup.mask(mark) === mark;
+    const isLasting = (mark: string): boolean => !/\d/.test(mark) && this.#setup.secrets.mask(mark) === mark;
     const fresh = scene?.frame === before?.frame ? scene?.marks.filter((mark) => !before?.marks.includes(mark)) : [];
     const text = step.do === "fill" && !step.submit ? undefined : fresh?.find(isLasting);
     if (hasMoved || text) step.expect = { url: hasMoved ? addressPattern(url) : undefined, text };
   }
 
   #draft(entries: Entry[]): Draft {
-    const { name, path, replace, mask, tabs: tabSet } = this.#setup;
+    const { name, path, replace, secrets, tabs: tabSet } = this.#setup;
     const tabs = [...new Set(entries.map(({ tab }) => tab))];
     const taken = entries.map((entry) => {
       const step: Step = { ...entry.step, tab: entry.tab === tabs[0] ? undefined : tabs.indexOf(entry.tab) + 1 };
       return { ...entry, step };
     });
-    const typed = (text: string): string => this.#services.secrets.maskTyped(text);
-    const workflow = compose(name, taken, {
-      isSecret: (text) => typed(text) !== text,
-      mask: (text) => (typed(text) === MASK ? MASK : mask(text)),
-    });
+    const workflow = compose(name, taken, secrets);
     // A session that has lost its last tab may be forgotten at any time, and its recording with it.
     const isLive = !this.#isOver && tabSet.all.length > 0;
     return { version: 1, name, path, replace, pid: isLive ? process.pid : undefined, workflow };

@@ -9,7 +9,6 @@ import { audit, flushAudit, readAudit } from "../../src/policy/audit.ts";
 import { TIERS, widens } from "../../src/policy/grants.ts";
 import { coversUrl, parseHost } from "../../src/policy/hosts.ts";
 import { Permissions } from "../../src/policy/permissions.ts";
-import { redactBody, redactHeaders, redactUrl } from "../../src/policy/redact.ts";
 
 const SEEDED = { seed: 5, numRuns: 300 };
 
@@ -89,45 +88,6 @@ test("a pasted URL grants its own host and no lookalike", () => {
     "*.a.test",
   ]);
   assert.ok(!coversUrl(["*.a.test"], "https://evila.test/"));
-});
-
-test("redaction hides credentials and keeps what debugging needs", () => {
-  const headers = {
-    Authorization: "Bearer x",
-    Cookie: "a=1; b=2",
-    "set-cookie": "a=1; Secure\nb=2",
-    "X-Api-Key": "k",
-    Accept: "*/*",
-  };
-  assert.deepEqual(Object.values(redactHeaders(headers)), [
-    "Bearer ***",
-    "a=***; b=***",
-    "a=***; Secure\nb=***",
-    "***",
-    "*/*",
-  ]);
-  assert.equal(
-    redactUrl("https://u:p@a.test/?code=NZ&key=AIza0123456789abcdef&pageToken=x&user[password]=y#id_token=z"),
-    "https://u:***@a.test/?code=NZ&key=***&pageToken=x&user[password]=***#id_token=***",
-  );
-  assert.equal(redactBody("password=a&name=b"), "password=***&name=b");
-  assert.equal(
-    redactBody('{"max_tokens": 100, "user": {"apiKey": "a\\"b", "cvv": 123}, "refresh_token": "cut sho'),
-    '{"max_tokens": 100, "user": {"apiKey": "***", "cvv": "***"}, "refresh_token": "***',
-  );
-  assert.equal(
-    redactBody('form-data; name="password"\r\n\r\nx y\r\n--b'),
-    'form-data; name="password"\r\n\r\n***\r\n--b',
-  );
-});
-
-test("a redacted JSON body is still JSON, with nothing else changed", () => {
-  const plain = fc.string().filter((text) => !/[=@]/.test(text));
-  const property = fc.property(fc.string({ minLength: 1 }), plain, (password, note) => {
-    const redacted = redactBody(JSON.stringify({ note, list: [{ password }] }));
-    assert.deepEqual(JSON.parse(redacted), { note, list: [{ password: "***" }] });
-  });
-  fc.assert(property, SEEDED);
 });
 
 test("the audit log is bounded, private, and keeps no free text", (t) => {

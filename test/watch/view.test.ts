@@ -103,6 +103,39 @@ test("a person signs in while the agent waits, and their password stays theirs",
   assert.match(await agent.say("snapshot"), /handed it back/);
 });
 
+test("a password that a person goes back to shorten, and a code in six boxes, are in no log", async (t) => {
+  const { agent, person, site } = await watched(
+    t,
+    `<form onsubmit="send(word.value); word.value = ''; return false">
+      <input id="user" ${at(100)}><input id="word" type="password" ${at(200)}><button hidden></button></form>
+    <p id="boxes" oninput="event.target.nextElementSibling?.focus(); if (code().length === 6) send(code()), this.remove()">
+      <input maxlength="1" autocomplete="one-time-code" ${at(300)}>${'<input maxlength="1">'.repeat(5)}</p>
+    <script>
+      const code = () => [...boxes.children].map(({ value }) => value).join("");
+      function send(said) {
+        console.log("sending", said);
+        fetch("/in", { method: "POST", body: JSON.stringify({ said }) });
+      }
+    </script>`,
+  );
+  await person.press("Take over");
+  await person.sees("#control", /Hand back/);
+  await person.clickAt(200, 225);
+  await person.page.keyboard.type("Tern-by-42!x");
+  await person.clickAt(200, 125);
+  await person.clickAt(200, 225);
+  for (const key of ["End", "Backspace", "Enter"] as const) await person.page.keyboard.press(key);
+  await person.clickAt(200, 325);
+  await person.page.keyboard.type("482913");
+  await eventually(() => assert.equal(site.saw("/in").length, 2), 20_000);
+  await person.press("Hand back");
+
+  assert.match(await agent.say("console"), /^log "sending \*\*\*"\nlog "sending \*\*\*"$/m);
+  const { entries } = JSON.parse(readFileSync((await agent.call("har")).data.path, "utf8")).log;
+  const bodies = entries.flatMap(({ request }) => request.postData?.text ?? []);
+  assert.deepEqual(bodies, ['{"said":"***"}', '{"said":"***"}']);
+});
+
 test("a running wait sees what the person does, and their steps go into a workflow", async (t) => {
   const { agent, person, site } = await watched(t, "<h1>Start</h1>", {
     "/next": `<body style="height: 300vh" onscroll="fetch('/scrolled')"><button ${at(100)} onclick="this.after('Welcome'); window.open('/popup')">In</button>`,

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { tillerError, usageError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
-import { redactBody, redactHeaders } from "../../policy/redact.ts";
+import { maskByPlace } from "../../policy/masking/by-place.ts";
+import { Masker } from "../../policy/masking/masker.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import { type PageContext, pageCommand } from "../define.ts";
 import { dispatcherFor } from "./dispatcher.ts";
@@ -42,7 +43,7 @@ export const requests = [
       url: toWebUrl(input.url, cwd),
       details: [
         `Request: ${methodOf(input)} ${toWebUrl(input.url, cwd)}`,
-        ...(input.body ? [`Body: ${quote(clip(redactBody(input.body), 500))}`] : []),
+        ...(input.body ? [`Body: ${quote(clip(maskByPlace(input.body, "request"), 500))}`] : []),
       ],
     }),
     async run(input, context) {
@@ -54,11 +55,12 @@ export const requests = [
         const response = await fetch(request, { signal, dispatcher });
         const headers = { ...Object.fromEntries(response.headers) };
         if (headers["set-cookie"]) headers["set-cookie"] = response.headers.getSetCookie().join("\n");
-        context.turn.tab.services.secrets.addFromHeaders(headers);
+        context.secrets.addFromHeaders(headers);
         const bytes = await bodyOf(response);
         const isText = TEXT_TYPE.test(headers["content-type"] ?? "");
-        const body = isText ? redactBody(context.mask(new TextDecoder().decode(bytes))) : undefined;
-        return { status: response.status, headers: redactHeaders(headers), bytes: bytes.length, body };
+        const masker = new Masker(context.secrets);
+        const body = isText ? masker.text(new TextDecoder().decode(bytes), { source: "response" }) : undefined;
+        return { status: response.status, headers: masker.headers(headers), bytes: bytes.length, body };
       } catch (error) {
         signal.throwIfAborted();
         if (!(error instanceof TypeError)) throw error;
@@ -91,10 +93,10 @@ export const requests = [
       url: toOrigin(origin, cwd),
       details: [`User: ${quote(username)}`],
     }),
-    async run({ origin: given, username, password: line }, { sites, caller, conceal, turn }) {
+    async run({ origin: given, username, password: line }, { sites, caller, secrets, turn }) {
       const [origin, password] = [toOrigin(given, caller.cwd), line.replace(/\r?\n$/, "")];
-      conceal(password);
-      conceal(basic(username, password));
+      secrets.addValue(password);
+      secrets.addValue(basic(username, password));
       await turn.wait(sites.setCredentials(origin, { username, password }));
       return { origin, username };
     },
@@ -135,7 +137,9 @@ async function prepare(input: Request, context: PageContext): Promise<globalThis
       throw usageError("A header is not a name, a colon and a value.", { goal: "Write it like 'Accept: */*'" });
     headers[name.toLowerCase()] = value;
   }
-  context.turn.tab.services.secrets.addFromHeaders(headers);
+  context.secrets.addFromHeaders(headers);
+  context.secrets.addFromUrl(url);
+  if (body) context.secrets.addFromText(body, "request");
   try {
     return new globalThis.Request(url, { method: methodOf(input), headers, body, redirect: "manual" });
   } catch (error) {

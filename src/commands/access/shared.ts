@@ -3,7 +3,7 @@ import { supported } from "../../drivers/driver.ts";
 import { type Cookie, goesTo, type SiteData } from "../../drivers/site-data.ts";
 import { audit, flushAudit } from "../../policy/audit.ts";
 import { webOrigin } from "../../policy/hosts.ts";
-import { redactUrl } from "../../policy/redact.ts";
+import { maskByPlace } from "../../policy/masking/by-place.ts";
 import { toUrl } from "../address.ts";
 import type { LocalContext, PageContext } from "../define.ts";
 
@@ -50,7 +50,7 @@ export async function audited<Result>(
     outcome = asTillerError(error).code;
     throw error;
   } finally {
-    audit(home, { agent, session, command, input, outcome, decisions }, redactUrl);
+    audit(home, { agent, session, command, input, outcome, decisions }, maskByPlace);
     flushAudit();
   }
 }

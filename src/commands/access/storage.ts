@@ -34,12 +34,12 @@ export const storage = [
     readOnly: true,
     printsValue: true,
     needs: need("read storage values"),
-    async run({ area, key }, { turn, reveal }): Promise<(StorageItem & { length: number })[] | string> {
+    async run({ area, key }, { turn, reveal, secrets }): Promise<(StorageItem & { length: number })[] | string> {
       const { items } = await open(turn, area);
       if (key === undefined)
         return items.map(({ name, value }) => ({
           name,
-          value: reveal(clip(value, LISTED_LENGTH)),
+          value: reveal(clip(secrets.mask(value, { onlyPasswords: true }), LISTED_LENGTH)),
           length: value.length,
         }));
       const item = items.find(({ name }) => name === key);

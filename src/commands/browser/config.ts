@@ -3,7 +3,7 @@ import * as z from "zod";
 import { asTillerError, usageError } from "../../base/errors.ts";
 import { changeFile } from "../../base/locked-file.ts";
 import { didYouMean } from "../../base/suggest.ts";
-import { redactUrl } from "../../policy/redact.ts";
+import { maskByPlace } from "../../policy/masking/by-place.ts";
 import { describeIssues, parseJsonFile, readText, refuseRepeatedKeys } from "../../settings/json-file.ts";
 import {
   jsonSchema,
@@ -39,7 +39,7 @@ function safeValue(name: SettingName, value: unknown): unknown {
   if (name === "endpointHeaders")
     return Object.fromEntries(Object.keys(value as object).map((header) => [header, "…"]));
   if (name !== "wsEndpoint" && name !== "browserUrl")
-    return JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "string" ? redactUrl(part) : part));
+    return JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "string" ? maskByPlace(part) : part));
   const { origin, href } = new URL(value as string);
   return href === `${origin}/` ? value : `${origin}/…`;
 }

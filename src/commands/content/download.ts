@@ -52,7 +52,7 @@ export const download = sessionCommand({
   async run({ target, path: given }, context): Promise<Saved> {
     const place = given && (await context.files.forWriting(given));
     const save = async (started: Download): Promise<Saved> => {
-      const name = context.mask(started.suggestedName);
+      const name = context.secrets.mask(started.suggestedName);
       const file = await finish(started, context.operation, progressReporter(name, context));
       const path = await (place
         ? moveFile(file, place, name, /[/\\]$/.test(given))

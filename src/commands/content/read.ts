@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { asTillerError, TillerError, usageError } from "../../base/errors.ts";
-import { excerpt, type Wish } from "../../reading/excerpt.ts";
+import { excerpt } from "../../reading/excerpt.ts";
 import { readAddress, readTab, type Source } from "../../reading/sources.ts";
 import { locate } from "../../tab/see/locate.ts";
 import { parseTarget } from "../../tab/see/target.ts";
@@ -12,6 +12,7 @@ import { isAddress } from "./target-or-url.ts";
 
 /** All the addresses of one answer share this budget. */
 const SHARED_BUDGET_TOKENS = 8000;
+const LONG_BLOCK = 500;
 
 export const read = sessionCommand({
   name: "read",
@@ -41,17 +42,23 @@ export const read = sessionCommand({
     const { target, find, outline, links, all } = input;
     const reader = { tabs: context.tabs, operation: context.operation, links, findMain: !all };
     const urls = addressesIn(input, context.caller.cwd);
+    const toReading = ({ blocks, ...source }: Source, again: Reading["again"], share?: number): Reading => {
+      // A long block may be cut, and half of a secret would not be known for one.
+      const whole = blocks.map((block) =>
+        block.text.length > LONG_BLOCK ? { ...block, text: context.secrets.mask(block.text) } : block,
+      );
+      return { ...source, ...excerpt(whole, input, share), again };
+    };
     if (urls.length === 0) {
       return onCurrentTab(context, async (turn) => {
         const scope = target === undefined ? undefined : await locate(turn, parseTarget(target));
         const again = { target: scope && turn.refs.show(scope), find, outline, links };
-        return toReading(await readTab(turn, reader, scope), input, again);
+        return toReading(await readTab(turn, reader, scope), again);
       });
     }
     const readOne = async (url: string): Promise<Reading> =>
       toReading(
         await readAddress(url, reader),
-        input,
         { urls: [url], find, outline, links },
         SHARED_BUDGET_TOKENS / urls.length,
       );
@@ -88,8 +95,4 @@ function addressesIn({ target, urls = [] }: { target?: string; urls?: string[] }
     });
   }
   return given.map((address) => toUrl(address, cwd));
-}
-
-function toReading({ blocks, ...source }: Source, wish: Wish, again: Reading["again"], share?: number): Reading {
-  return { ...source, ...excerpt(blocks, wish, share), again };
 }

@@ -4,6 +4,7 @@ import { writeOutput } from "../../artifacts/artifacts.ts";
 import { tillerError, usageError } from "../../base/errors.ts";
 import { clip, count, estimateTokens, quote } from "../../base/text.ts";
 import { CONTENT, type Grid, markdownTable } from "../../contract/page/modules/content.ts";
+import { maskingNote } from "../../policy/masking/masker.ts";
 import { toCsv } from "../../reading/csv.ts";
 import type { Handle } from "../../tab/see/frame.ts";
 import { locate } from "../../tab/see/locate.ts";
@@ -29,7 +30,7 @@ export const table = pageCommand({
   examples: ["table", "table @e7 --format json", "table '#prices' --path prices.csv"],
   printsValue: true,
   needs: toRead,
-  async run({ target, format: asked, path: given, ...budget }, { turn, files, notify, spell, mask }) {
+  async run({ target, format: asked, path: given, ...budget }, { turn, files, notify, spell, fileMasker }) {
     const format = given === undefined ? (asked ?? "markdown") : EXTENSIONS[extname(given).toLowerCase()];
     if (!format || (asked && asked !== format)) {
       throw usageError(`${quote(given ?? "")} is not the name of a ${asked ?? "markdown, csv or json"} file.`, {
@@ -39,13 +40,15 @@ export const table = pageCommand({
     const path = given && (await files.forWriting(given));
     const handle = await theTable(turn, target && (await locate(turn, target)));
     const { declaredRows, ...grid } = await gridOf(turn, handle);
-    const [headers, rows] = [grid.headers.map(mask), grid.rows.map((row) => row.map(mask))];
+    const masker = path ? await fileMasker() : undefined;
+    const { headers, rows } = masker?.data(grid) ?? grid;
     if (declaredRows)
       notify(`! the page has drawn ${rows.length} of ${declaredRows} rows; scroll or page it for the rest`);
     const about = { format, headers, totalRows: rows.length };
     if (path) {
       await writeOutput(path, `${spellTable({ headers, rows }, format)}\n`);
-      return { ...about, rows: [], path };
+      notify(...maskingNote(masker?.places));
+      return { ...about, rows: [], path, masked: masker?.places || undefined };
     }
     const keys = format === "json" ? headers.join('":"') : "";
     const { shown, ...paged } = onePage(rows, budget, (row) => estimateTokens(keys + row.join(" | ")));

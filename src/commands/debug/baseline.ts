@@ -9,7 +9,6 @@ import { applyEmulation } from "../../debug/conditions/emulation.ts";
 import { baselineNames, type Resolve, readPicture, readRecord, saveBaseline } from "../../debug/looks/baselines.ts";
 import { type Comparison, compareShots, showComparison, showPercent } from "../../debug/looks/compare.ts";
 import { decode, type Shot, takeShot } from "../../debug/looks/shot.ts";
-import { redactUrl } from "../../policy/redact.ts";
 import { inTemporaryTab } from "../../reading/temporary-tab.ts";
 import { navigate } from "../../tab/act/navigate.ts";
 import { showUrl } from "../../tab/happenings.ts";
@@ -79,7 +78,7 @@ export const baselineSave = pageCommand({
   async run({ name, full = false, mask, folder }, context) {
     const { png, area, masks, unmatched } = await takeShot(context.turn, full, mask);
     requireMasks(unmatched);
-    const url = context.mask(redactUrl(context.turn.tab.url));
+    const url = context.secrets.mask(context.turn.tab.url);
     // A ref does not outlast its page, so only its box is kept.
     const maskTargets = mask.filter((target) => !target.startsWith("@"));
     const baseline = { version: 1 as const, url, savedAt: new Date().toISOString(), full, area, masks, maskTargets };

@@ -7,6 +7,7 @@ import { maskedJson } from "../../debug/quality/mask-json.ts";
 import { inTemporaryPage } from "../../debug/quality/temporary-page.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { type PageDriver, supported } from "../../drivers/driver.ts";
+import { maskingNote } from "../../policy/masking/masker.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { toUrl } from "../address.ts";
@@ -43,7 +44,7 @@ export const heap = sessionCommand({
   limit: LIMIT_MS,
   needs: ({ url }, { cwd }) => ({ tier: "act", url: url && toUrl(url, cwd) }),
   async run({ url, growth, path: given }, context) {
-    const { tabs, operation, settings, state, mask } = context;
+    const { tabs, operation, settings, state } = context;
     const claim = await planOutput(context, given, "heap", "heapsnapshot");
     const tab = url === undefined ? tabs.requireCurrent() : undefined;
     const before = growth && tab ? state.of(tab).heap : undefined;
@@ -58,16 +59,21 @@ export const heap = sessionCommand({
       : inTemporaryPage(settings, urlForOwnBrowser(url ?? "", context), operation.signal, snapshotOf));
     const path = await claim();
     const file = JSON.parse(json) as HeapFile;
+    const masker = await context.fileMasker();
     // The strings come last, and only they can hold a secret.
-    await writeOutput(path, `${json.slice(0, json.indexOf('"strings":'))}"strings":${maskedJson(file.strings, mask)}}`);
+    await writeOutput(
+      path,
+      `${json.slice(0, json.indexOf('"strings":'))}"strings":${maskedJson(file.strings, masker)}}`,
+    );
     const now = new Heap(file);
     const { bytes } = now;
+    const saved = { path, bytes, masked: masker.places || undefined };
     if (tab) state.of(tab).heap = { classes: now.classes, bytes, lastId: now.lastId, page: tab.journal.page };
-    if (tab && before) return { path, bytes, grewBy: bytes - before.bytes, classes: await growthOf(tab, now, before) };
+    if (tab && before) return { ...saved, grewBy: bytes - before.bytes, classes: await growthOf(tab, now, before) };
     const classes: ClassLine[] = [...now.classes].map(([name, { count, bytes }]) => ({ name, count, bytes }));
-    return { path, bytes, classes: classes.sort((a, b) => b.bytes - a.bytes).slice(0, SHOWN_CLASSES) };
+    return { ...saved, grewBy: undefined, classes: classes.sort((a, b) => b.bytes - a.bytes).slice(0, SHOWN_CLASSES) };
   },
-  render({ path, bytes, grewBy, classes }) {
+  render({ path, bytes, grewBy, classes, masked }) {
     const sign = grewBy === undefined ? "" : "+";
     const change = grewBy === undefined ? "" : ` (${grewBy < 0 ? "" : "+"}${showSize(grewBy)})`;
     return [
@@ -77,6 +83,7 @@ export const heap = sessionCommand({
         ({ name, count, bytes, source, heldBy }) =>
           ` ${quote(clip(name, 80))} ${sign}${count} ${sign}${showSize(bytes)}${source ? ` from ${source}` : ""}${heldBy ? ` held by ${quote(clip(heldBy, 200))}` : ""}`,
       ),
+      ...maskingNote(masked),
     ].join("\n");
   },
 });

@@ -8,7 +8,6 @@ import { fold, mapMessages, showMessage } from "../../debug/logs/messages.ts";
 import { isFault, showRequest, summarize } from "../../debug/logs/requests.ts";
 import { checkLayout, hasFaults, showLayout } from "../../debug/looks/layout.ts";
 import type { DocumentDriver } from "../../drivers/driver.ts";
-import { redactUrl } from "../../policy/redact.ts";
 import { showUrl } from "../../tab/happenings.ts";
 import type { Frame } from "../../tab/see/frame.ts";
 import { asShown } from "../../tab/see/locate.ts";
@@ -117,7 +116,7 @@ export const frames = pageCommand({
     const main = await turn.look("current");
     const top = { depth: 0, name: turn.tab.id, url: turn.tab.url, notes: [] };
     const found = await frameTree(turn, top, main.document, main);
-    return { frames: found.map((line) => ({ ...line, url: redactUrl(line.url) })), all };
+    return { frames: found, all };
   },
   render({ frames, all }) {
     const lines = frames.map(

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { writeOutput } from "../../artifacts/artifacts.ts";
 import { runLighthouse, summarizeLighthouse } from "../../debug/quality/lighthouse.ts";
-import { redactUrl } from "../../policy/redact.ts";
+import { maskedJson } from "../../debug/quality/mask-json.ts";
+import { maskingNote } from "../../policy/masking/masker.ts";
 import { toUrl } from "../address.ts";
 import { sessionCommand } from "../define.ts";
 import { flag } from "../inputs.ts";
@@ -33,14 +34,17 @@ export const lighthouse = sessionCommand({
       context.operation.signal,
     );
     const path = await claim();
-    // Only its addresses: the report's own script must stay as it is.
+    const masker = await context.fileMasker();
+    // Only its data: the report's own script must stay as it is.
     await writeOutput(
       path,
-      html.replace(/https?:\/\/[^\s"'`\\]+/g, (address) => context.mask(redactUrl(address))),
+      html.replace(/(?<=window\.__LIGHTHOUSE_JSON__ = ).*(?=;<\/script>)/, (json) =>
+        maskedJson(JSON.parse(json), masker).replaceAll("<", "\\u003c"),
+      ),
     );
-    return { path, ...summarizeLighthouse(result) };
+    return { path, masked: masker.places || undefined, ...summarizeLighthouse(result) };
   },
-  render: ({ path, scores, metrics, fixes, moreFixes }) =>
+  render: ({ path, scores, metrics, fixes, moreFixes, masked }) =>
     [
       Object.entries(scores)
         .map(([name, score]) => `${name} ${score ?? "unknown"}`)
@@ -50,6 +54,7 @@ export const lighthouse = sessionCommand({
         .join(", "),
       ...fixes.map(({ title, detail }) => ` fix: ${title}${detail ? ` (${detail})` : ""}`),
       `${moreFixes > 0 ? `${moreFixes} more in the ` : ""}report: ${path}`,
+      ...maskingNote(masked),
     ]
       .filter(Boolean)
       .join("\n"),

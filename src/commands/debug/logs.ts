@@ -45,7 +45,7 @@ export const events = sessionCommand({
   readOnly: true,
   showsFaults: true,
   needs: toRead,
-  async run({ since, earlier, all = false }, { tabs, access }) {
+  async run({ since, earlier, all = false }, { tabs, access, fileMasker }) {
     const tab = tabs.requireCurrent();
     const journal = tab.journal.visibleTo(access);
     const { lastId } = tab.journal;
@@ -57,7 +57,7 @@ export const events = sessionCommand({
     const hasGap = [journal.console, journal.network, journal.streams].some(
       (ring) => ring.since(firstPage).dropped > 0 && (ring.entries[0]?.id ?? 0) > (since ?? 0) + 1,
     );
-    const found = await eventsOf(tab, journal, firstPage, since ?? 0, all);
+    const found = await eventsOf(tab, journal, firstPage, since ?? 0, all, await fileMasker());
     const shown = found.slice(
       0,
       all ? undefined : linesWithin(found, BUDGET_TOKENS, ({ text }) => estimateTokens(text) + 3),

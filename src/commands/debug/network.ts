@@ -5,7 +5,7 @@ import { clip, count, quote } from "../../base/text.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
 import { newest } from "../../debug/budget.ts";
 import { matchesUrl } from "../../debug/conditions/pattern.ts";
-import { type Exchange, exchangeOf, headerList } from "../../debug/logs/exchange.ts";
+import { type Exchange, exchangeOf, headerList, maskExchange } from "../../debug/logs/exchange.ts";
 import { makeHar } from "../../debug/logs/har.ts";
 import {
   isFault,
@@ -18,6 +18,7 @@ import {
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { showParts } from "../../debug/units.ts";
 import type { HeaderMap } from "../../drivers/capture.ts";
+import { maskingNote } from "../../policy/masking/masker.ts";
 import { type SessionContext, sessionCommand, toRead } from "../define.ts";
 import { flag } from "../inputs.ts";
 import { Earlier, OutputPath, planOutput } from "./shared.ts";
@@ -40,6 +41,8 @@ interface Body {
   text?: string;
   /** Holds the whole of a body that is long or not text. */
   path?: string;
+  /** How many places of that file are masked. */
+  masked?: number;
 }
 
 interface Details extends Omit<Exchange, "requestBody" | "responseBody"> {
@@ -73,10 +76,10 @@ export const network = sessionCommand({
     const wanted = entries.filter(({ value }) => !failed || isFault(value));
     const shown = wanted.filter((entry) => {
       if (filter === undefined) return all || isNotable(entry.value);
-      // By the redacted address, so that a filter cannot be used to guess a token.
+      // By the masked address, so that a filter cannot be used to guess a token.
       const { method, type, status, url } = summarize(entry);
       const isWord = [method.toLowerCase(), type, String(status)].includes(filter.toLowerCase());
-      return isWord || (!/^[1-5]\d\d$/.test(filter) && matchesUrl(filter, url));
+      return isWord || (!/^[1-5]\d\d$/.test(filter) && matchesUrl(filter, context.secrets.mask(url)));
     });
     return { requests: shown.map(summarize), hidden: filter ? 0 : wanted.length - shown.length, dropped, all };
   },
@@ -89,7 +92,7 @@ function showListing({ requests, hidden, dropped, all }: Listing, spell: Spell):
   return [...newest(lines, dropped, all), ...more].join("\n") || "no requests";
 }
 
-async function detailsOf(id: number, { tabs, access, mask, home, settings }: SessionContext): Promise<Details> {
+async function detailsOf(id: number, { tabs, access, fileMasker, home, settings }: SessionContext): Promise<Details> {
   const tab = tabs.requireCurrent();
   const entry = tab.journal.visibleTo(access).network.entries.find((one) => one.id === id);
   if (!entry) {
@@ -97,25 +100,30 @@ async function detailsOf(id: number, { tabs, access, mask, home, settings }: Ses
     throw tillerError("not-found", `There is no request ${id} in ${tab.id}.`, remedy);
   }
   const { initiator, fromCache } = entry.value.detail ?? {};
-  const [exchange, place] = await Promise.all([
-    exchangeOf(tab, entry.value, mask),
+  const [whole, masker, place] = await Promise.all([
+    exchangeOf(tab, entry.value),
+    fileMasker(),
     initiator && new Sources(tab).ofScript(initiator),
   ]);
-  async function bounded(body: string | Buffer | undefined): Promise<Body | undefined> {
+  const exchange = masker.untilComplete(() => maskExchange(whole, masker));
+  const placesIn = (part: "requestBody" | "responseBody"): number =>
+    masker.count(() => maskExchange({ sent: {}, received: {}, messages: [], [part]: whole[part] }, masker));
+  async function bounded(part: "requestBody" | "responseBody"): Promise<Body | undefined> {
+    const body = exchange[part];
     if (body === undefined) return undefined;
     const text = typeof body === "string" ? clip(body, SHOWN_BODY) : undefined;
     const path =
       text === body ? undefined : await newArtifact({ home, settings }, "body", text === undefined ? "bin" : "txt");
     if (path) await writeOutput(path, body);
-    return { bytes: Buffer.byteLength(body), text, path };
+    return { bytes: Buffer.byteLength(body), text, path, masked: (path && placesIn(part)) || undefined };
   }
   return {
     ...exchange,
     request: summarize(entry),
     initiator: place && showPlace(place, tab.url),
     fromCache,
-    requestBody: await bounded(exchange.requestBody),
-    responseBody: await bounded(exchange.responseBody),
+    requestBody: await bounded("requestBody"),
+    responseBody: await bounded("responseBody"),
   };
 }
 
@@ -128,6 +136,7 @@ function showDetails(details: Details): string {
   const body = (one?: Body): string[] => [
     ...(one?.text ? [` body ${quote(one.text)}`] : []),
     ...(one?.path ? [` the whole body, ${showSize(one.bytes)}, is in ${one.path}`] : []),
+    ...maskingNote(one?.masked),
   ];
   const isBodyLost = !responseBody && messages.length === 0 && request.type !== "websocket";
   const response = [
@@ -160,11 +169,16 @@ export const har = sessionCommand({
     const tab = context.tabs.requireCurrent();
     const claim = await planOutput(context, given, "HAR", "har");
     const { entries, dropped } = tab.journal.visibleTo(context.access).network.since(earlier ? 0 : tab.journal.page);
-    const archive = await makeHar(tab, entries, context.mask, !noBodies);
+    const masker = await context.fileMasker();
+    const archive = await makeHar(tab, entries, masker, !noBodies);
     const path = await claim();
     await writeOutput(path, JSON.stringify(archive, null, 1));
-    return { path, requests: entries.length, dropped };
+    return { path, requests: entries.length, dropped, masked: masker.places || undefined };
   },
-  render: ({ path, requests, dropped }) =>
-    `${path}\n${count(requests, "request")}${dropped > 0 ? `; ${dropped} older were dropped from the buffer` : ""}`,
+  render: ({ path, requests, dropped, masked }) =>
+    [
+      path,
+      `${count(requests, "request")}${dropped > 0 ? `; ${dropped} older were dropped from the buffer` : ""}`,
+      ...maskingNote(masked),
+    ].join("\n"),
 });

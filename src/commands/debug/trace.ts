@@ -8,6 +8,7 @@ import { maskedJson } from "../../debug/quality/mask-json.ts";
 import { shareable, summarizeTrace, type TraceEvent } from "../../debug/quality/trace.ts";
 import { Sources, showPlace } from "../../debug/sources.ts";
 import { showTime } from "../../debug/units.ts";
+import { maskingNote } from "../../policy/masking/masker.ts";
 import { inAnyTab, pageCommand, sessionCommand, toAct } from "../define.ts";
 import { OutputPath, planOutput } from "./shared.ts";
 
@@ -60,15 +61,23 @@ export const traceStop = sessionCommand({
     const trace = JSON.parse(json) as { traceEvents: TraceEvent[] };
     const { longest, ...summary } = summarizeTrace(trace.traceEvents, frame);
     const path = await claim();
-    await writeOutput(path, maskedJson({ ...trace, traceEvents: shareable(trace.traceEvents, frame) }, context.mask));
+    const masker = await context.fileMasker();
+    await writeOutput(path, maskedJson({ ...trace, traceEvents: shareable(trace.traceEvents, frame) }, masker));
     const sources = new Sources(tab);
     const mapped = longest.map(async (task) => ({
       ...task,
       hottest: task.hottest && (await sources.ofScript(task.hottest)),
     }));
-    return { path, url: tab.url, truncated, ...summary, longest: await Promise.all(mapped) };
+    return {
+      path,
+      url: tab.url,
+      truncated,
+      masked: masker.places || undefined,
+      ...summary,
+      longest: await Promise.all(mapped),
+    };
   },
-  render: ({ path, url, truncated, milliseconds, longTasks, blocking, longest }) =>
+  render: ({ path, url, truncated, milliseconds, longTasks, blocking, longest, masked }) =>
     [
       path,
       `${seconds(milliseconds)} traced: ${longTasks > 0 ? `${count(longTasks, "long task")}, blocking for ${showTime(blocking)}` : "no task over 50 ms"}`,
@@ -83,5 +92,6 @@ export const traceStop = sessionCommand({
           .join(", "),
       ),
       ...(truncated ? ["! the buffer filled up, so the end is missing"] : []),
+      ...maskingNote(masked),
     ].join("\n"),
 });

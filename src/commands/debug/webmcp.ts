@@ -7,7 +7,7 @@ import { webMcpModule } from "../../contract/page/modules/webmcp.ts";
 import { first } from "../../debug/budget.ts";
 import { inspectorOf } from "../../debug/inspector.ts";
 import type { PageTool } from "../../drivers/inspector.ts";
-import { redactBody } from "../../policy/redact.ts";
+import { maskingNote } from "../../policy/masking/masker.ts";
 import type { Turn } from "../../tab/turn.ts";
 import { action, pageCommand, toRead } from "../define.ts";
 import { All } from "./shared.ts";
@@ -58,7 +58,7 @@ export const webMcpCall = action({
   positionals: ["name", "input"],
   examples: [`webmcp call add-todo '{"text":"Buy rope"}'`],
   limit: 30_000,
-  async act({ name, input = {} }, { turn, operation, home, settings, mask }) {
+  async act({ name, input = {} }, { turn, operation, home, settings, fileMasker }) {
     const given = typeof input === "string" ? parseObject(input) : input;
     const names = (await toolsOf(turn)).map((tool) => tool.name);
     if (!names.includes(name)) {
@@ -70,11 +70,15 @@ export const webMcpCall = action({
       const message = `The tool failed: ${quote(clip(result.error.split("\n    at ")[0] ?? "", 500))}.`;
       throw tillerError("script", message, { goal: "Check its input", command: "webmcp list" });
     }
-    const output = redactBody(JSON.stringify(result.output ?? null));
+    const masker = await fileMasker();
+    const output = masker.text(JSON.stringify(result.output ?? null), { source: "response" });
     if (output.length <= SHOWN_OUTPUT) return { notes: [`result ${output}`], sure: true };
     const path = await newArtifact({ home, settings }, "webmcp", "json");
-    await writeOutput(path, mask(output));
-    return { notes: [`result ${clip(output, SHOWN_OUTPUT)}`, `the whole result is in ${path}`], sure: true };
+    await writeOutput(path, output);
+    return {
+      notes: [`result ${clip(output, SHOWN_OUTPUT)}`, `the whole result is in ${path}`, ...maskingNote(masker.places)],
+      sure: true,
+    };
   },
 });
 

@@ -19,7 +19,7 @@ export const record = sessionCommand({
   examples: ["workflow record sign-in"],
   limit: LONG_ENOUGH_TO_OPEN_MS,
   needs: toAct,
-  async run({ name, replace }, { caller, home, tabs, access, state, mask }) {
+  async run({ name, replace }, { caller, home, tabs, access, state, secrets }) {
     const { session } = caller;
     const path = await new Store({ caller, home }).vacant(name, replace);
     const draft = readDraft(home, session);
@@ -36,7 +36,7 @@ export const record = sessionCommand({
       session,
       tabs,
       access,
-      mask,
+      secrets,
     }).finally(() => starting.delete(session));
     return { name, path };
   },

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { count } from "../../base/text.ts";
 import type { Spell } from "../../contract/catalogue/spelling.ts";
 import { readGrants } from "../../policy/grants.ts";
-import { MASK } from "../../policy/redact.ts";
+import { MASK } from "../../policy/masking/spans.ts";
 import type { Workflow } from "../../workflows/format.ts";
 import { NAME } from "../../workflows/store.ts";
 import { flag } from "../inputs.ts";

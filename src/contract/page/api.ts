@@ -60,8 +60,17 @@ export interface Look {
   hasControls: boolean;
 }
 
+export interface SecretField {
+  name: string;
+  value: string;
+  /** What it held one key earlier. */
+  replaces?: string;
+}
+
 export interface Secrets {
-  fields: string[];
+  /** What the password, card and code fields hold, and have held since this was last told. */
+  fields: SecretField[];
+  hasFields: boolean;
   cookies: string;
 }
 
@@ -196,6 +205,8 @@ export interface PageApi {
   visibleText(id?: NodeId): string;
   hasText(text: string): boolean;
   secrets(): Secrets;
+  /** Answers as soon as a password, card or code field holds something new. */
+  nextSecrets(): Promise<Secrets>;
 
   /** Starts watching for the effects of an action. */
   arm(): void;

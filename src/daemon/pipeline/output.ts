@@ -1,11 +1,12 @@
 // The last stages of the pipeline: what a call's steps gave is masked, and its text is kept within a budget.
+
 import { newArtifact, writeOutput } from "../../artifacts/artifacts.ts";
-import type { ErrorData } from "../../base/errors.ts";
 import { clip, harmless } from "../../base/text.ts";
 import type { DaemonCommand, Showing } from "../../commands/define.ts";
 import type { Answer, Image, ShownPage, Wanted } from "../../contract/socket/messages.ts";
-import { Revealed } from "../../policy/revealed.ts";
+import { Revealed } from "../../policy/masking/revealed.ts";
 import type { Session } from "../sessions/session.ts";
+import { MaskStage } from "./mask.ts";
 
 /** Text stops at these lengths, and the whole of it goes to a file. Data is never cut. */
 const MAX_VALUE_LENGTH = 20_000;
@@ -14,6 +15,7 @@ const MAX_ANSWER_LENGTH = 44_000;
 export class Output {
   readonly images: Image[] = [];
   readonly revealed = new Revealed();
+  readonly mask: MaskStage;
   readonly #session: Session;
   readonly #wanted: Wanted;
   #page: Pick<ShownPage, "tab" | "isPart"> | undefined;
@@ -24,12 +26,16 @@ export class Output {
   constructor(session: Session, wanted: Wanted) {
     this.#session = session;
     this.#wanted = wanted;
+    this.mask = new MaskStage(session);
   }
 
   noteStep(notices: string[], showing: Showing | undefined): void {
     if (showing?.tab) this.#page = { tab: showing.tab, isPart: showing.isPart };
     if (!showing) this.#rest = undefined;
-    else for (const line of [...notices, showing.rest ?? ""]) this.#rest?.add(line);
+    else if (this.#wanted.page) {
+      const masked = notices.map((line) => this.#session.secrets.mask(line, { isOurs: true }));
+      for (const line of [...masked, showing.rest ?? ""]) this.#rest?.add(line);
+    }
   }
 
   /** Each step has a budget, and so has the command around them unless a step lifted its own. */
@@ -38,7 +44,6 @@ export class Output {
     this.#isBudgetLifted ||= isLifted;
     const limit = command?.printsValue ? MAX_VALUE_LENGTH : this.#isBudgetLifted ? Infinity : MAX_ANSWER_LENGTH;
     if (isLifted || !this.#wanted.text || this.revealed.inText(text).length <= limit) return text;
-    // Masking comes first, as half of a secret would not be known for one.
     const whole = this.#safe(text);
     const path = await newArtifact(this.#session.host, "answer", command?.printsValue ? "json" : "txt");
     await writeOutput(path, whole);
@@ -49,21 +54,19 @@ export class Output {
   }
 
   finish(answer: Answer): Answer {
-    const { secrets } = this.#session;
     const wanted = this.#wanted;
     const rest = wanted.page && this.#rest && this.#safe([...this.#rest].filter(Boolean).join("\n"));
     const remarks = {
       text: wanted.text ? this.#safe(answer.text) : "",
       notices: answer.notices.map((line) => this.#safe(line)),
-      data: wanted.data ? this.revealed.inData(secrets.maskDeep(answer.data)) : undefined,
+      data: wanted.data ? this.revealed.inData(answer.data) : undefined,
       ...(wanted.page && this.#page && { page: { ...this.#page, rest: rest || undefined } }),
     };
     if (answer.ok) return { ...remarks, ok: true, images: wanted.images ? this.images : [] };
-    const error = secrets.maskDeep(answer.error) as ErrorData;
-    return { ...remarks, ok: false, error: { ...error, code: answer.error.code, message: harmless(error.message) } };
+    return { ...remarks, ok: false, error: { ...answer.error, message: harmless(answer.error.message) } };
   }
 
   #safe(text: string): string {
-    return harmless(this.revealed.inText(this.#session.secrets.mask(text)));
+    return harmless(this.revealed.inText(text));
   }
 }

@@ -35,7 +35,7 @@ export class Step {
   async answer(name: string, input: unknown): Promise<Answer> {
     const { session, caller, output } = this.#call;
     const page = session.tabs.current?.url.split(/[?#]/)[0];
-    const answer = await this.#attempt(name, input).catch((thrown) => this.#failure(thrown));
+    const answer = await output.mask.remarks(await this.#attempt(name, input).catch((thrown) => this.#failure(thrown)));
     const outcome = answer.ok ? "ok" : answer.error.code;
     const decisions = this.#decisions;
     if (!answer.ok && outcome === "not-permitted" && decisions.length === 0) decisions.push(answer.error.message);
@@ -94,8 +94,9 @@ export class Step {
       // A long command watches the signal itself, so that it can say how far it came.
       data = await (command.limit ? running : unlessAborted(operation.signal, running));
     }
+    data = await output.mask.data(data, command);
     const error = command.failure?.(data);
-    const text = command.render(command.printsValue ? session.secrets.maskDeep(data) : data, this.#spell);
+    const text = command.render(data, this.#spell);
     output.noteStep(notices, command.shows?.(data, input, this.#spell));
     return error ? { ok: false, error, data, text, notices } : { ok: true, data, text, notices, images: [] };
   }
@@ -184,9 +185,9 @@ export class Step {
       spell: this.#spell,
       approve: (request) => this.#approve(request),
       requireApproval: (question) => access.requireApproval(question),
-      conceal: (value) => secrets.addValue(value),
-      reveal: (value) => output.revealed.add(secrets.maskTyped(value)),
-      mask: (text) => secrets.mask(text),
+      secrets,
+      reveal: (value) => output.revealed.add(secrets.mask(value, { onlyPasswords: true })),
+      fileMasker: () => output.mask.forFile(),
       notify: (...lines) => this.#notices.push(...lines),
       attach: (image) => output.images.push(image),
       takeTurn: (work, limit) => this.#takeTurn(operation, work, limit),

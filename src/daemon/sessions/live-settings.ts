@@ -1,7 +1,6 @@
 // The settings in force in one daemon, whose callers may each have their own.
 import { isDeepStrictEqual } from "node:util";
 import { asTillerError } from "../../base/errors.ts";
-import { setRedaction } from "../../policy/redact.ts";
 import { LAUNCH_SETTINGS, type SettingName } from "../../settings/schema.ts";
 import { type ResolvedSettings, resolveSettings, type Settings } from "../../settings/settings.ts";
 import { DISPLAY_VARIABLES, type SettingSources } from "../../settings/sources.ts";
@@ -21,7 +20,6 @@ export class LiveSettings {
     this.#isOwnBrowser = isOwnBrowser;
     this.#select = select;
     this.current = select(first);
-    this.#apply();
   }
 
   /** Takes a caller's settings, as far as a running browser can. Gives what the caller should know of the rest. */
@@ -37,7 +35,6 @@ export class LiveSettings {
     const differs = (name: SettingName): boolean => !isDeepStrictEqual(wanted[name], this.current[name]);
     const kept = isRunning ? (this.#isOwnBrowser ? LAUNCH_SETTINGS : FOR_ANY_BROWSER).filter(differs) : [];
     this.current = { ...wanted, ...Object.fromEntries(kept.map((name) => [name, this.current[name]])) };
-    this.#apply();
     if (DISPLAY_VARIABLES.some((name) => sources.env[name])) showWindowsAt(sources);
 
     const unusable = this.#isOwnBrowser ? [] : FOR_OWN_BROWSERS.filter((name) => resolved.origins[name]);
@@ -52,10 +49,6 @@ export class LiveSettings {
     const key = JSON.stringify(sources);
     if (this.#last?.key !== key) this.#last = { key, resolved: resolveSettings(sources) };
     return this.#last.resolved;
-  }
-
-  #apply(): void {
-    setRedaction(this.current.redactNetworkHeaders);
   }
 }
 

@@ -18,8 +18,9 @@ import type { Mode, SessionSummary } from "../../contract/socket/messages.ts";
 import type { BrowserDriver, ListedTab, PageDriver } from "../../drivers/driver.ts";
 import type { Cage } from "../../policy/cage.ts";
 import type { Grants } from "../../policy/grants.ts";
+import { Secrets } from "../../policy/masking/secrets.ts";
+import { SecretWatcher } from "../../policy/masking/watcher.ts";
 import type { BrowserKind } from "../../policy/permissions.ts";
-import { Secrets } from "../../policy/secrets.ts";
 import { Sites } from "../../policy/sites.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Access } from "../../tab/access/access.ts";
@@ -55,7 +56,7 @@ export class Session {
   name: string;
   readonly mode: Mode;
   readonly tabs: TabSet;
-  readonly secrets = new Secrets();
+  readonly secrets = new Secrets(() => this.host.settings.redactNetworkHeaders);
   readonly host: Host;
   readonly sites = new Sites(() => this.#blankPage());
   /** What a person has allowed until this session closes. */
@@ -91,7 +92,8 @@ export class Session {
       refs: this.#refs,
       secrets: this.secrets,
       downloadAllowance: new DownloadAllowance(),
-      keepDownload: (file: string, suggestedName: string) => keepDownload(host, file, suggestedName),
+      keepDownload: (file: string, suggestedName: string) => keepDownload(host, file, this.secrets.mask(suggestedName)),
+      watchSecrets: (page: PageDriver) => new SecretWatcher(this.secrets, page),
     };
     this.tabs = new TabSet(services, earlier?.nextTab ?? 1, {
       open: async () => this.#watched(await this.#blankPage()),

@@ -5,9 +5,10 @@ import { toUrl } from "../../commands/address.ts";
 import type { PersonInput } from "../../contract/socket/watching.ts";
 import type { MouseInput } from "../../drivers/driver.ts";
 import { trackPointer } from "../../tab/act/pointer.ts";
+import { concealReply } from "../../tab/act/sensitive.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Session } from "../sessions/session.ts";
-import { TypedSecrets } from "./typed-secrets.ts";
+import { learnFromFields } from "./typed-secrets.ts";
 
 /** Input that opens a dialog is not acknowledged until the dialog is answered, which is more input. */
 const INPUT_PATIENCE_MS = 1000;
@@ -16,7 +17,6 @@ export class Takeover {
   readonly person: object;
   readonly #session: Session;
   readonly #onEnd: () => void;
-  readonly #secrets = new TypedSecrets();
   /** Holding each tab's queue also stops the later turns of a command that was already running. */
   readonly #places = new DisposableStack();
   readonly #handBack = Promise.withResolvers<true>();
@@ -38,7 +38,7 @@ export class Takeover {
   send(tab: Tab, input: PersonInput): Promise<unknown> {
     if (this.#isEnding) return Promise.resolve();
     const sending = this.#lastInput.then(async () => {
-      await this.#secrets.before(tab, input);
+      if (mayEditOrSubmit(input)) await learnFromFields(tab);
       const delivery = this.#deliver(tab, input);
       // The browser answers a move only at its next frame, and a hand makes them faster than that.
       if (input.kind === "move" || input.kind === "wheel") delivery.catch(() => {});
@@ -54,7 +54,7 @@ export class Takeover {
     await this.#lastInput;
     const releases = [...this.#held.values()].map(([tab, release]) => this.#deliver(tab, release));
     await within(INPUT_PATIENCE_MS, Promise.allSettled(releases));
-    await this.#secrets.finish();
+    if (this.#session.tabs.current) await learnFromFields(this.#session.tabs.current);
     this.#session.tabs.current?.tell({ kind: "handed-back" }, []);
     this.#places.dispose();
     this.#onEnd();
@@ -73,6 +73,7 @@ export class Takeover {
       case "text":
         return page.insertText(input.text);
       case "dialog":
+        concealReply(tab, tab.dialog, input.text);
         return page.answerDialog(input.accept, input.text);
       case "go":
         return page.navigate(webAddress(input.url));
@@ -94,6 +95,9 @@ export class Takeover {
     else this.#held.delete(name);
   }
 }
+
+const mayEditOrSubmit = (input: PersonInput): boolean =>
+  input.kind === "key" ? input.isDown : input.kind === "text" || input.kind === "down";
 
 function webAddress(given: string): string {
   const url = toUrl(given, ".");

@@ -55,7 +55,11 @@ export class WatchedSession {
       url: secrets.mask(tab.url),
       isCurrent: tab === tabs.current,
       hasPicture: tab.driver.screencast !== undefined,
-      dialog: tab.dialog && { ...tab.dialog, message: safe(tab.dialog.message) },
+      dialog: tab.dialog && {
+        ...tab.dialog,
+        message: safe(tab.dialog.message),
+        defaultText: tab.dialog.defaultText && secrets.mask(tab.dialog.defaultText),
+      },
       errors: errorsOf(tab).map(safe),
     };
   }

@@ -2,41 +2,39 @@
 import type { Har, Entry as HarEntry } from "har-format";
 import { wallTime } from "../../base/time.ts";
 import { thisBuild } from "../../contract/catalogue/build.ts";
-import type { HeaderMap, NetworkRequest } from "../../drivers/capture.ts";
-import { redactUrl } from "../../policy/redact.ts";
+import type { NetworkRequest } from "../../drivers/capture.ts";
+import type { Masker } from "../../policy/masking/masker.ts";
 import type { Entry } from "../../tab/journal.ts";
 import type { Tab } from "../../tab/tab.ts";
-import { type Exchange, exchangeOf, headerList } from "./exchange.ts";
+import { type Exchange, exchangeOf, header, headerList, maskExchange } from "./exchange.ts";
 
 const NOT_APPLICABLE = -1;
 
 export async function makeHar(
   tab: Tab,
   requests: Entry<NetworkRequest>[],
-  mask: (text: string) => string,
+  masker: Masker,
   withBodies: boolean,
 ): Promise<Har> {
-  const safeUrl = ({ url }: NetworkRequest): string => mask(redactUrl(url));
+  const exchanges = await Promise.all(requests.map(({ value }) => exchangeOf(tab, value, withBodies)));
+  return masker.untilComplete(() => archiveOf(requests, exchanges, masker));
+}
+
+function archiveOf(requests: Entry<NetworkRequest>[], exchanges: Exchange[], masker: Masker): Har {
   const seen = new Set<number>();
   const pages = requests
     .filter(({ page }) => !seen.has(page) && seen.add(page))
     .map(({ page, value }) => ({
       id: `page_${page}`,
-      title: safeUrl(value),
+      title: masker.text(value.url),
       startedDateTime: new Date(wallTime(value.startedAt)).toISOString(),
       pageTimings: {},
     }));
-  const entries = await Promise.all(
-    requests.map(async ({ page, value }) => ({
-      pageref: `page_${page}`,
-      ...entryOf(value, safeUrl(value), await exchangeOf(tab, value, mask, withBodies)),
-    })),
-  );
+  const entries = requests.map(({ page, value }, index) => ({
+    pageref: `page_${page}`,
+    ...entryOf(value, masker.text(value.url), maskExchange(exchanges[index] as Exchange, masker)),
+  }));
   return { log: { version: "1.2", creator: { name: "Tiller", version: thisBuild().version }, pages, entries } };
-}
-
-function header(headers: HeaderMap, wanted: string): string {
-  return Object.entries(headers).find(([name]) => name.toLowerCase() === wanted)?.[1] ?? "";
 }
 
 function entryOf(request: NetworkRequest, url: string, exchange: Exchange): HarEntry {

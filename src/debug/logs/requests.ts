@@ -1,7 +1,6 @@
 // Requests as they are listed.
 import { clip, quote } from "../../base/text.ts";
 import type { NetworkRequest } from "../../drivers/capture.ts";
-import { redactBody, redactUrl } from "../../policy/redact.ts";
 import { hasFailed, outcomeOf, showUrl } from "../../tab/happenings.ts";
 import type { Entry, Streamed } from "../../tab/journal.ts";
 import { causeOf } from "./causes.ts";
@@ -27,7 +26,7 @@ export function summarize({ id, value }: Entry<NetworkRequest>): RequestSummary 
   return {
     id,
     method,
-    url: redactUrl(url),
+    url,
     type,
     status,
     outcome: outcomeOf(value),
@@ -42,5 +41,5 @@ export function showRequest({ id, method, url, outcome, type, cause }: RequestSu
 
 export function showStreamed({ direction, kind, data }: Omit<Streamed, "request">, limit: number): string {
   if (kind === "binary") return `${direction} binary ${quote(clip(data, 40))}`;
-  return `${direction} ${kind ? `${quote(clip(kind, 40))} ` : ""}${quote(clip(redactBody(data), limit))}`;
+  return `${direction} ${kind ? `${quote(clip(kind, 40))} ` : ""}${quote(clip(data, limit))}`;
 }

@@ -38,7 +38,7 @@ export function controlItem(element: Element, role: string, knownName?: string):
   }
   if (element instanceof HTMLSelectElement) item.options = [...element.options].map(({ label }) => label);
   const value = shownValue(element, item);
-  if (value && holdsSecret(element)) states.push("filled");
+  if (holdsSecret(element, item.name) && value) states.push("filled");
   else if (value) item.value = value.slice(0, MAX_VALUE_LENGTH);
   if (states.length > 0) item.states = states;
   item.context = contextOf(element);

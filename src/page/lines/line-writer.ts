@@ -4,6 +4,15 @@ import type { Item, Line, Part } from "../../contract/page/api.ts";
 /** A longer run goes on in the next line, so that a budget can always cut between lines. */
 const MAX_LINE_LENGTH = 2000;
 
+/** No token is this long, so a longer word may be cut anywhere. */
+const REST_OF_TOKEN = /^[\w.+/=-]{0,6000}(?![\w.+/=-])/;
+
+/** A token stays on one line, and in dense JSON with its name, so that it can be masked. */
+function cutWithoutGap(head: string, rest: string): number {
+  const whole = head.replace(/[\ud800-\udbff]$/, "").length;
+  return head.lastIndexOf(",") + 1 || whole + (REST_OF_TOKEN.exec(rest.slice(whole))?.[0].length ?? 0);
+}
+
 export interface DrawnLine {
   json: string;
   /** Among the lines of the last look that had it. */
@@ -49,7 +58,7 @@ export class LineWriter {
       const room = Math.max(MAX_LINE_LENGTH - this.#length, 0);
       const head = rest.slice(0, room);
       const gap = head.includes("\n") ? head.lastIndexOf("\n") : head.lastIndexOf(" ");
-      const cut = gap > 0 ? gap : this.#length > 0 ? 0 : head.replace(/[\ud800-\udbff]$/, "").length;
+      const cut = gap > 0 ? gap : this.#length > 0 ? 0 : cutWithoutGap(head, rest);
       this.#append(rest.slice(0, cut), node);
       this.endLine();
       rest = rest.slice(cut);

@@ -1,20 +1,12 @@
 // Keeps the lines of the last look, and tells the engine only what is different.
-import type { Box, Extent, Look, NodeId, Secrets } from "../../contract/page/api.ts";
-import { holdsSecret } from "../aria/secret.ts";
+import type { Box, Extent, Look, NodeId } from "../../contract/page/api.ts";
 import { contains, drawnParent } from "../dom.ts";
 import { overlap, viewportBox } from "../geometry.ts";
 import { elementOf, idOf } from "../nodes.ts";
 import { focusedElement } from "../roots.ts";
-import { watchedSecretFields, watchesControls } from "../watch/unannounced.ts";
-import {
-  damageEverything,
-  hasDamage,
-  markDamaged,
-  markExplored,
-  RUNS_SCRIPTS,
-  standingSelection,
-  takeDamage,
-} from "../watch/watch.ts";
+import { secrets } from "../watch/secret-fields.ts";
+import { watchesControls } from "../watch/unannounced.ts";
+import { damageEverything, hasDamage, markDamaged, markExplored, RUNS_SCRIPTS, takeDamage } from "../watch/watch.ts";
 import type { DrawnLine } from "./line-writer.ts";
 import { walkPage } from "./walk.ts";
 
@@ -25,8 +17,6 @@ const QUICKLY_SEARCHED_ELEMENTS = 2000;
 /** Listing a part to find closed roots costs this many times as much as counting it along with the page. */
 const PART_COST = 10;
 const LONG_PAGE_SCREENS = 10;
-
-const passwordFields = standingSelection('input[type="password"]');
 
 let lines: DrawnLine[] = [];
 let pageElements = 0;
@@ -49,14 +39,14 @@ export function look(extent: Extent): Look {
     });
   }
   const focused = focusedElement();
-  const fields = secretFields();
+  const held = secrets();
   return {
     patch,
     title: document.title,
     url: location.href,
     focused: focused ? idOf(focused) : undefined,
-    secrets: secrets(fields),
-    mayRest: RUNS_SCRIPTS && fields.length === 0,
+    secrets: held,
+    mayRest: RUNS_SCRIPTS && !held.hasFields,
     hasControls: watchesControls(),
   };
 }
@@ -109,17 +99,6 @@ function positionsOfRewritten(before: DrawnLine[], after: DrawnLine[]): Map<stri
     if (!isReused[index]) positions.set(json, index);
   });
   return positions;
-}
-
-/** A field stays secret after a "show password" button has changed its type. */
-function secretFields(): Element[] {
-  return [...new Set([...watchedSecretFields(), ...passwordFields()])].filter(holdsSecret);
-}
-
-export function secrets(fields = secretFields()): Secrets {
-  const values = fields.map((field) => (field as HTMLInputElement).value);
-  // An opaque origin throws at the mere reading of its cookies.
-  return { fields: values.filter(Boolean), cookies: origin === "null" ? "" : document.cookie };
 }
 
 function indexesWhere(test: (line: DrawnLine) => boolean): number[] {

@@ -67,7 +67,7 @@ function value(element: Element): string | string[] | null {
 }
 
 function html(element: Element): string {
-  const fields = [element, ...element.querySelectorAll("input[value]")].filter(holdsSecret);
+  const fields = [element, ...element.querySelectorAll("input[value]")].filter((one) => holdsSecret(one));
   return fields.reduce((text, field) => {
     const { outerHTML } = field;
     return text.replaceAll(outerHTML, () => outerHTML.replace(/ value="[^"]+"/, ` value="${HIDDEN}"`));

@@ -36,6 +36,17 @@ export default function typed(core: Core): TypedApi {
   const disclosed = new WeakMap<Element, string>();
   let editors: Element[] | undefined;
   let isOn = false;
+  let isJudging = false;
+
+  /** That judgement reads the values of fields itself, and has to get them as they are. */
+  function holdsSecret(field: Element): boolean {
+    isJudging = true;
+    try {
+      return core.holdsSecret(field);
+    } finally {
+      isJudging = false;
+    }
+  }
 
   const contentOf = (field: Element): string =>
     (field instanceof HTMLInputElement ? inputValue : field instanceof HTMLTextAreaElement ? areaValue : textContent)(
@@ -94,7 +105,7 @@ export default function typed(core: Core): TypedApi {
       // The main script has to know a password to mask it elsewhere, and never shows one.
       for (const prototype of [HTMLInputElement.prototype, HTMLTextAreaElement.prototype])
         filter<Element>(prototype, "value", (field, text) =>
-          isConcealed(field) && !core.holdsSecret(field) ? MASK : text,
+          isConcealed(field) && !isJudging && !holdsSecret(field) ? MASK : text,
         );
       filterText(CharacterData.prototype, "data", "textContent");
       filterText(HTMLElement.prototype, "innerText");

@@ -9,6 +9,8 @@ const BUDGET_TOKENS = 1000;
 const CONTEXT_CHARACTERS = 100;
 const MAX_MATCHES = 60;
 const MAX_ROW_CONTROLS = 5;
+/** How a snapshot carries a text on to its next line, which masking sees through and keeps. */
+const JOINT = '"\n"';
 
 export interface Found {
   /** The matching line, shortened around the match, and what belongs with it. */
@@ -33,6 +35,7 @@ export function showMatches(
   positions: number[],
   pattern: RegExp,
   all: boolean,
+  mask: (text: string) => string,
 ): Found[] {
   const isMatch = new Set(positions);
   const groups = (all ? positions : positions.slice(0, MAX_MATCHES)).map((position) => {
@@ -40,7 +43,7 @@ export function showMatches(
     const companions = companionsOf(lines, position).filter((at) => !isMatch.has(at));
     const shorten = (at: number): ViewLine => ({
       ...(lines[at] as ViewLine),
-      line: around((lines[at] as ViewLine).line, pattern),
+      line: around(masked(lines, at, mask), pattern),
     });
     return { position, match, shown: [position, ...companions].map(shorten) };
   });
@@ -81,6 +84,17 @@ function companionsOf(lines: ViewLine[], position: number): number[] {
   const isTitle =
     line.tag !== "row" && typeof line.parts[0] === "string" && plainText(line).length < CONTEXT_CHARACTERS;
   return controls.length === 0 && isTitle && typeof next?.parts[0] === "string" ? [position + 1] : controls;
+}
+
+/** Half of a secret would not be known for one, so a line is masked before it is cut, and with the lines around it. */
+function masked(lines: ViewLine[], at: number, mask: (text: string) => string): Line {
+  const { line } = lines[at] as ViewLine;
+  const [before, after] = [lines[at - 1], lines[at + 1]].map((one) =>
+    one ? plainText(one.line).replaceAll(JOINT, "") : "",
+  );
+  const maskText = (text: string): string =>
+    mask([before, text, after].join(JOINT)).split(JOINT).slice(1, -1).join(JOINT);
+  return { ...line, parts: line.parts.map((part) => (typeof part === "string" ? maskText(part) : part)) };
 }
 
 /** Keeps what lies near the first match. A table row stays whole. */

@@ -116,7 +116,8 @@ export class Code {
       opened.add(page);
       if (step.do === "dialog") {
         // The step that opens a dialog does not end until it is answered.
-        const reply = step.answer === "accept" ? `accept(${step.text ? this.text(step.text) : ""})` : "dismiss()";
+        const reply =
+          step.answer === "accept" ? `accept(${step.text || step.secret ? this.typed(step) : ""})` : "dismiss()";
         lines.splice(lastAction++, 0, `answerDialog(${page}, (dialog) => dialog.${reply});`);
       } else {
         const written = this.#shared(step, dialect) ?? dialect.step(step, this);

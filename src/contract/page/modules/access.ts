@@ -12,13 +12,15 @@ export interface AccessApi {
   place(): string;
   /** The frame element that has the focus, if one does. */
   focusedFrame(): NodeId | null;
-  /** Replaces the selection in that field. False if it does not have the focus. */
+  /** Replaces the selection in that field with a secret. False if it does not have the focus. */
   insertInto(field: NodeId, text: string): boolean;
   /** Gives null where the document has no storage. */
   storage(area: StorageArea): StorageItem[] | null;
   /** Gives false if the items do not fit. */
   store(area: StorageArea, items: StorageItem[]): boolean;
   unstore(area: StorageArea, names: string[]): void;
+  /** Where a page keeps its tokens: meta tags, hidden fields and storage. */
+  namedValues(): StorageItem[];
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;
 }

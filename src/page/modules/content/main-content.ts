@@ -16,7 +16,7 @@ export function walkDocument(
   { links, findMain }: Parameters<ContentApi["walk"]>[1],
 ): Walked {
   const { title, contentType: type } = document;
-  const hasSecrets = core.selectAll("input, textarea").some(core.holdsSecret);
+  const hasSecrets = core.selectAll("input, textarea").some((field) => core.holdsSecret(field));
   const walked = (blocks: Block[]): Walked => ({ title, type, hasSecrets, blocks: JSON.stringify(blocks) });
   if (!/html|svg/.test(type)) return walked(sourceOf(type));
   const { blocks, owners } = toBlocks(core, scope, { links });

@@ -1,5 +1,5 @@
 // Values that the caller asked for by name. Each travels as a stand-in, so that all around it is still masked.
-import { mapStrings } from "./secrets.ts";
+import { mapStrings } from "../../base/strings.ts";
 
 export class Revealed {
   readonly #values: string[] = [];
