@@ -4,7 +4,13 @@ import { Emitter } from "../../src/base/emitter.ts";
 import { refusal, type TillerError, tillerError } from "../../src/base/errors.ts";
 import type { CdpCommand, ExtensionEvents, Profile } from "../../src/contract/extension/api.ts";
 import { KeepRendering } from "../../src/drivers/cdp/keep-rendering.ts";
-import { haltError, isCookieMethod, reachOf, requireSwitch } from "../../src/drivers/extension/relayed-methods.ts";
+import {
+  haltError,
+  inFull,
+  isCookieMethod,
+  reachOf,
+  requireSwitch,
+} from "../../src/drivers/extension/relayed-methods.ts";
 import { coversDomain, coversUrl } from "../../src/policy/hosts.ts";
 import { claimPopup, wasLatelyInFront } from "./own-tabs.ts";
 import { changeProfile, profile } from "./profile.ts";
@@ -102,7 +108,7 @@ export async function relay({ tab, sessionId, method, params }: CdpCommand): Pro
   if (method === "Page.navigate" && !/^(https?:|about:blank$)/.test(String(params?.url)))
     throw refused("This browser opens only http and https addresses for an agent.");
   if (reach === "act") attachment.actedAt = performance.now();
-  return attachment.rendering.around(method, params, () => send(tab, method, params, sessionId));
+  return attachment.rendering.around(method, params, () => send(tab, ...inFull(method, params), sessionId));
 }
 
 export async function grantedCookies(tab: number): Promise<unknown> {

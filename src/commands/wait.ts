@@ -24,7 +24,7 @@ const Input = z.strictObject({
     .optional()
     .describe("Until this text or target is no longer visible."),
   url: z.string().min(1).optional().describe("Until the address contains this; * stands for anything."),
-  idle: flag("Until loading, requests and changes to the page have stopped."),
+  idle: flag("Until loading, requests, timers and changes to the page have stopped."),
   fn: z.string().min(1).optional().describe("Until this JavaScript is truthy."),
 });
 
@@ -122,18 +122,27 @@ function scriptCondition(turn: Turn, source: string): Condition {
   };
 }
 
-/** Requests often come in chains, with a timer between one and the next. */
+/** A request may follow another after work that nothing reports. */
 const IDLE_MS = 250;
+/** A longer timer is waited for only if an answer has named it. */
+const IDLE_TIMER_MS = 1000;
 
 function idleCondition(turn: Turn): Condition {
   const { activity } = turn.tab;
   let unfinished: string[] = [];
   return {
     async holds() {
-      ({ unfinished } = await settle(turn, 0, false));
-      const { starts } = activity;
+      const { works = [], ...settled } = await settle(turn, 0, false);
+      const hasTimer = works
+        .flatMap(({ scheduled }) => scheduled?.timers ?? [])
+        .some(({ delay, round }) => delay <= IDLE_TIMER_MS && round === 0);
+      const awaitsTimer = hasTimer || performance.now() < activity.namedDueAt;
+      unfinished = [...settled.unfinished, ...(awaitsTimer ? ["a timer"] : [])];
       if (unfinished.length > 0) return false;
-      return !(await turn.until(performance.now() + IDLE_MS, () => activity.starts !== starts));
+      const restingSince = performance.now();
+      await turn.pause(IDLE_MS);
+      ({ unfinished } = await settle(turn, 0, false));
+      return unfinished.length === 0 && !activity.requests.hasEndedSince(restingSince);
     },
     complaint: () =>
       `The page did not come to rest in time; still going: ${unfinished.slice(0, 3).join(", ") || "new requests"}`,

@@ -85,7 +85,11 @@ export interface NetworkRequest {
   /** The page or a navigation called it off, which is no fault. */
   cancelled?: boolean;
   startedAt: number;
+  /** Its start by the browser's wall clock, which the page's scripts share. */
+  wallTime?: number;
   lastHeardAt?: number;
+  /** The browser will report no end unless the page reads the body. */
+  endsOnlyIfRead?: boolean;
   endedAt?: number;
   detail?: RequestDetail;
 }

@@ -38,6 +38,7 @@ import { elementIfPresent, elementOf, Refused } from "./nodes.ts";
 import { census } from "./roots.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
+import { beginAction, lastTaskAt, work } from "./watch/action.ts";
 import { nextSecrets, secrets } from "./watch/secret-fields.ts";
 import { activity, arm, nextChange, rest } from "./watch/settle.ts";
 import { markDamaged, markExplored, watch } from "./watch/watch.ts";
@@ -76,9 +77,13 @@ const api: PageApi & PageNodeApi = {
     arm();
   },
   activity,
-  async afterInput(looks) {
+  work(action) {
+    beginAction(action);
+    return work(lastTaskAt());
+  },
+  async afterInput(looks, action) {
     const released = { press: releasePointer(), hasStrayed: releaseField() };
-    const observed = await activity(true);
+    const observed = await activity(true, action);
     const isStill = !observed.moving && !observed.busy && !observed.grown;
     beginDescribing();
     return { ...released, activity: observed, look: looks && isStill ? api.look("changes", true) : undefined };

@@ -7,7 +7,8 @@ import { type Download, discard } from "../drivers/exporter.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Operation } from "../tab/operation.ts";
 import type { Handle } from "../tab/see/frame.ts";
-import { settle } from "../tab/settle/settle.ts";
+import { follow } from "../tab/settle/follow.ts";
+import { type Settled, settle } from "../tab/settle/settle.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Turn } from "../tab/turn.ts";
 import { type Content, contentOf } from "./blocks.ts";
@@ -53,7 +54,7 @@ export async function readTab(turn: Turn, reader: Reader, scope?: Handle): Promi
 export function readAddress(url: string, reader: Reader): Promise<Source> {
   return atAddress(reader, url, async (turn, download) => {
     if (download) return readDownload(turn, download, url);
-    const { answers, unfinished } = await settle(turn, turn.startedAt);
+    const { answers, unfinished } = await awaitPage(turn);
     if (!answers) {
       const remedy = { goal: "Allow longer", command: "read", input: { urls: [url], timeout: 60_000 } };
       throw tillerError("timeout", `${showUrl(url)} did not finish loading.`, remedy);
@@ -66,6 +67,15 @@ export function readAddress(url: string, reader: Reader): Promise<Source> {
     });
     return { ...(source ?? (await readTab(turn, reader))), unfinished: unfinished.length > 0 ? unfinished : undefined };
   });
+}
+
+/** Following takes a look at the page, which one that has nothing left to do is spared. */
+async function awaitPage(turn: Turn): Promise<Settled> {
+  const settled = await settle(turn, turn.startedAt);
+  const hasWork =
+    settled.works?.some(({ scheduled }) => scheduled?.timers.length) ||
+    turn.tab.activity.streams.exchanges(turn.startedAt, true).length > 0;
+  return hasWork && settled.unfinished.length === 0 ? follow(turn, {}, { quiet: true }, () => true) : settled;
 }
 
 /** What reading needs of a look at the page. The rest of one is a snapshot, which costs more than the reading. */

@@ -1,6 +1,7 @@
 import { hasCode, type TillerError, tillerError } from "../base/errors.ts";
 import { unlessAborted, within } from "../base/time.ts";
 import type { Aftermath, PageActivity, PageApi } from "../contract/page/api.ts";
+import type { ActionTime } from "../contract/page/work.ts";
 import { DocumentGone, type PageDriver, type PageMethod, type PageResult } from "../drivers/driver.ts";
 import type { Access } from "./access/access.ts";
 import { checkedPage } from "./access/checked-page.ts";
@@ -135,18 +136,18 @@ export class Turn {
 
   /** Lets a frame finish what input began. If it was still, settling need not ask again. */
   async afterInput(frame: Frame): Promise<Aftermath> {
-    const aftermath = await this.wait(this.tab.view.afterInput(frame, this.#hasStartedNothing));
+    const aftermath = await this.wait(this.tab.view.afterInput(frame, this.#hasStartedNothing, timeOf(this.startedAt)));
     this.#noteIfStill(frame, aftermath.activity);
     return aftermath;
   }
 
   /** Undefined if the document went away. */
-  async activity(frame: Frame): Promise<PageActivity | undefined> {
+  async activity(frame: Frame, since: number): Promise<PageActivity | undefined> {
     const known = this.#stillness.get(frame);
     if (known && this.#hasStartedNothing) return known;
     this.tab.view.freshness.expire();
     // A page takes a few tasks to show a response, and a frame covers those.
-    const activity = await unlessGone(frame.document.call("activity", this.#hasStartedNothing));
+    const activity = await unlessGone(frame.document.call("activity", this.#hasStartedNothing, timeOf(since)));
     if (activity) this.#noteIfStill(frame, activity);
     return activity;
   }
@@ -261,6 +262,8 @@ export class Turn {
     }
   }
 }
+
+export const timeOf = (since: number): ActionTime => ({ id: since, age: performance.now() - since });
 
 export function isInterruption(error: unknown): boolean {
   return error instanceof DocumentGone || hasCode(error, "dialog", "tab-closed");

@@ -10,7 +10,14 @@ usePersonsBrowser(async () => {
 });
 
 await Promise.all(
-  ["core/snapshot", "core/pointer", "core/refs", "core/forms", "core/navigation", "core/editors", "debug/routes"].map(
-    (name) => import(`../${name}.test.ts`),
-  ),
+  [
+    "core/snapshot",
+    "core/pointer",
+    "core/refs",
+    "core/forms",
+    "core/navigation",
+    "core/outcomes",
+    "core/editors",
+    "debug/routes",
+  ].map((name) => import(`../${name}.test.ts`)),
 );

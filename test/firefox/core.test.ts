@@ -6,8 +6,14 @@ process.env.TILLER_TEST_BROWSER = "firefox";
 
 if (FIREFOX) {
   await Promise.all(
-    ["core/snapshot", "core/pointer", "core/refs", "core/forms", "core/navigation", "debug/routes"].map(
-      (name) => import(`../${name}.test.ts`),
-    ),
+    [
+      "core/snapshot",
+      "core/pointer",
+      "core/refs",
+      "core/forms",
+      "core/navigation",
+      "core/outcomes",
+      "debug/routes",
+    ].map((name) => import(`../${name}.test.ts`)),
   );
 } else test("the core suite on Firefox", { skip: "Firefox is not installed" });

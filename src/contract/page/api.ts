@@ -1,4 +1,5 @@
 // The contract between the engine and the script that runs inside each document.
+import type { ActionTime, Work } from "./work.ts";
 
 /** An element's number in its document. Refs are made from these only when a session is shown one. */
 export type NodeId = number;
@@ -117,8 +118,8 @@ export interface PageActivity {
   busy: boolean;
   /** Elements were added that may hold closed shadow roots or listeners. */
   grown: boolean;
-  /** The page has set a timer since it was armed. */
-  hasTimer: boolean;
+  /** What the action has set going, if the call named one. */
+  work?: Work;
 }
 
 /** All that the engine asks once input has been sent. */
@@ -211,9 +212,11 @@ export interface PageApi {
   /** Starts watching for the effects of an action. */
   arm(): void;
   /** Answers after the next frame; with `onlyIfNeeded`, sooner if nothing since arming can lead to more in a frame. */
-  activity(onlyIfNeeded?: boolean): Promise<PageActivity>;
+  activity(onlyIfNeeded?: boolean, action?: ActionTime): Promise<PageActivity>;
+  /** What an action has set going here, with no wait for a frame. */
+  work(action: ActionTime): Work;
   /** `releasePointer`, `releaseField`, `activity` and `look` in one call. */
-  afterInput(looks: boolean): Promise<Aftermath>;
+  afterInput(looks: boolean, action: ActionTime): Promise<Aftermath>;
   /** Answers when the document next changes, or when the time is up. */
   nextChange(milliseconds: number): Promise<boolean>;
 

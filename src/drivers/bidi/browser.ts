@@ -3,6 +3,7 @@ import { Emitter } from "../../base/emitter.ts";
 import type { Transport } from "../cdp/transport.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, Interceptor, PageDriver } from "../driver.ts";
 import { BrowserGone } from "../driver.ts";
+import { TIMER_SCRIPT } from "../timer-script.ts";
 import { BidiConnection, type BidiEvents, ignoreBidiError } from "./connection.ts";
 import { Interception } from "./interception.ts";
 import { keepBodies } from "./network.ts";
@@ -69,7 +70,7 @@ export class BidiBrowser implements BrowserDriver {
       connection.send("browser.setDownloadBehavior", { downloadBehavior }).catch(ignoreBidiError),
       browser.#interception.start(),
       keepBodies(connection),
-      ...(options.initScripts ?? []).map((source) =>
+      ...[TIMER_SCRIPT, ...(options.initScripts ?? [])].map((source) =>
         connection.send("script.addPreloadScript", { functionDeclaration: `() => {\n${source}\n}` }),
       ),
       browser.#setViewport("default"),

@@ -54,24 +54,24 @@ export class BidiDocument implements DocumentDriver {
   }
 
   call<Method extends PageMethod>(method: Method, ...args: Parameters<PageApi[Method]>): Promise<PageResult<Method>> {
-    if (method === "afterInput") return this.#afterInput() as Promise<PageResult<Method>>;
-    return (method === "activity" ? this.#activity() : this.#invokeWithJson([method, ...args])) as Promise<
+    if (method === "afterInput") return this.#afterInput(args[1]) as Promise<PageResult<Method>>;
+    return (method === "activity" ? this.#activity(args[1]) : this.#invokeWithJson([method, ...args])) as Promise<
       PageResult<Method>
     >;
   }
 
   /** It cannot be known this soon that the page is still. */
-  async #afterInput(): Promise<Aftermath> {
-    const aftermath = (await this.#invokeWithJson(["afterInput", false])) as Aftermath;
+  async #afterInput(action: unknown): Promise<Aftermath> {
+    const aftermath = (await this.#invokeWithJson(["afterInput", false, action])) as Aftermath;
     return { ...aftermath, activity: { ...aftermath.activity, moving: true } };
   }
 
   /** Requests are reported by another process, a little before the page sees them end and after it starts them. */
-  async #activity(): Promise<PageActivity> {
-    const first = (await this.#invokeWithJson(["activity"])) as PageActivity;
+  async #activity(action: unknown): Promise<PageActivity> {
+    const first = (await this.#invokeWithJson(["activity", false, action])) as PageActivity;
     if (first.moving) return first;
     await sleep(NETWORK_LAG_MS);
-    return (await this.#invokeWithJson(["activity"])) as PageActivity;
+    return (await this.#invokeWithJson(["activity", false, action])) as PageActivity;
   }
 
   module<Api>({ name }: PageModule<Api>): Remote<Api> {

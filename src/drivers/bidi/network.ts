@@ -20,6 +20,7 @@ const ERROR_NAMES: [pattern: RegExp, name: string][] = [
   [/DOM_BAD_URI/, "CORS"],
 ];
 const MAX_BODY_BYTES = 5_000_000;
+const SWITCHING_PROTOCOLS = 101;
 const TYPES: Record<string, string> = {
   iframe: "document",
   frame: "document",
@@ -41,8 +42,14 @@ export function errorName(text: string): string {
 export const leavesPageInPlace = (errorText: string): boolean => /ABORT/.test(errorText);
 
 export function typeOf({ navigation, request }: Bidi.Network.BaseParameters): string {
-  const type = navigation ? "document" : request.destination || request.initiatorType || "other";
+  const type = navigation ? "document" : request.destination || request.initiatorType || streamTypeOf(request);
   return TYPES[type] ?? type;
+}
+
+/** The browser gives no type for a stream, so its headers have to tell. */
+function streamTypeOf({ headers }: Bidi.Network.RequestData): string {
+  if (headers.some(({ name }) => /^sec-websocket-version$/i.test(name))) return "websocket";
+  return headers.some(({ value }) => value.value === "text/event-stream") ? "eventsource" : "other";
 }
 
 export const bytesOf = ({ type, value }: Bidi.Network.BytesValue): Buffer =>
@@ -103,6 +110,7 @@ export function watchNetwork({ connection, id, incoming, events }: PageParts): v
     if (url.startsWith("data:") || open.has(keyOf(event))) return;
     const isMainDocument = navigation !== null && frame === id;
     const request: NetworkRequest = { method, url, type: typeOf(event), isMainDocument, startedAt: performance.now() };
+    request.wallTime = event.request.timings.requestTime || event.timestamp;
     request.detail = detailOf(connection, event);
     open.set(keyOf(event), { request, frame, navigation });
     events.emit("headers", headerMap(headers));
@@ -116,7 +124,8 @@ export function watchNetwork({ connection, id, incoming, events }: PageParts): v
     update(keyOf(event), {
       status: event.response.status,
       detail: detailOf(connection, event),
-      endedAt: performance.now(),
+      // A socket lives on after its handshake.
+      endedAt: event.response.status === SWITCHING_PROTOCOLS ? undefined : performance.now(),
     }),
   );
   incoming.on("network.fetchError", (event) => {

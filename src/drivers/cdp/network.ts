@@ -143,7 +143,7 @@ export class NetworkWatcher {
     this.#events.emit("headers", headers);
     this.#add(
       requestId,
-      { method, url, type: isWorker ? "other" : type.toLowerCase(), isMainDocument },
+      { method, url, type: isWorker ? "other" : type.toLowerCase(), isMainDocument, wallTime: event.wallTime * 1000 },
       { session, frameId, loaderId },
       headers,
       {
@@ -196,7 +196,9 @@ export class NetworkWatcher {
         if (start) hear(Buffer.from(start.bufferedData, "base64"));
       },
     });
-    this.#update(requestId, { status });
+    // The browser drains the body of any other response by itself.
+    const endsOnlyIfRead = open.request.type === "fetch" && forbidsStoring(response.headers);
+    this.#update(requestId, { status, endsOnlyIfRead });
   }
 
   #wireOf(requestId: string): Wire {
@@ -225,6 +227,9 @@ export class NetworkWatcher {
     for (const [requestId, open] of this.#open) if (isOrphan(open)) this.#end(requestId, { cancelled: true });
   }
 }
+
+const forbidsStoring = (headers: HeaderMap): boolean =>
+  Object.entries(headers).some(([name, value]) => /^cache-control$/i.test(name) && /no-store/i.test(value));
 
 function outcomeOf(event: Protocol.Network.LoadingFailedEvent): Partial<NetworkRequest> {
   const { canceled, corsErrorStatus, blockedReason, errorText } = event;

@@ -14,6 +14,7 @@ import type { Inspector } from "../inspector.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Screencast } from "../screencast.ts";
 import type { SiteData } from "../site-data.ts";
+import { TIMER_SCRIPT } from "../timer-script.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 import { watchConsole } from "./console.ts";
 import { type CdpExporter, cdpExporter } from "./exporter.ts";
@@ -63,6 +64,7 @@ export class CdpPage implements PageDriver {
   readonly #interception = new Interception();
   readonly #frameSessions = new Set<CdpSession>();
   readonly #frameSessionUsers: ((session: CdpSession) => void)[] = [];
+  #watchesTimers = false;
 
   constructor({ root, session, targetId, browserContextId, options, opener, isShared = false }: NewPage) {
     this.#isShared = isShared;
@@ -87,10 +89,8 @@ export class CdpPage implements PageDriver {
       eachFrameSession,
     };
     this.#parts = parts;
-    eachFrameSession((one) => {
-      for (const source of options.initScripts ?? [])
-        one.send("Page.addScriptToEvaluateOnNewDocument", { source }).catch(ignoreCdpError);
-    });
+    if (!isShared) this.#watchTimers();
+    for (const source of options.initScripts ?? []) this.#addInitScript(source);
     this.inspector = cdpInspector(parts);
     this.siteData = cdpSiteData(parts);
     this.exporter = cdpExporter(parts);
@@ -153,6 +153,18 @@ export class CdpPage implements PageDriver {
     ]);
   }
 
+  #addInitScript(source: string): void {
+    this.#parts.eachFrameSession((one) =>
+      one.send("Page.addScriptToEvaluateOnNewDocument", { source }).catch(ignoreCdpError),
+    );
+  }
+
+  /** A page that is shared gets the script only once we act on it, so that reading leaves it as it is. */
+  #watchTimers(): void {
+    if (!this.#watchesTimers) this.#addInitScript(TIMER_SCRIPT);
+    this.#watchesTimers = true;
+  }
+
   get isDriven(): boolean {
     return !this.#isShared || this.#driving !== undefined;
   }
@@ -160,6 +172,7 @@ export class CdpPage implements PageDriver {
   /** The person's own file choosers must still open, so a shared page's are caught only just after our input. */
   #drive(): void {
     if (!this.#isShared) return;
+    this.#watchTimers();
     const catchChoosers = (enabled: boolean): void => {
       for (const session of this.#frameSessions)
         session.send("Page.setInterceptFileChooserDialog", { enabled }).catch(ignoreCdpError);
@@ -210,6 +223,7 @@ export class CdpPage implements PageDriver {
   }
 
   async reload(): Promise<void> {
+    this.#watchTimers();
     await this.#session.send("Page.reload");
   }
 

@@ -1,6 +1,7 @@
 // The only DevTools methods that the extension passes on. One attached tab could otherwise read every cookie.
 import { refusal, type TillerError, tillerError } from "../../base/errors.ts";
 import type { Profile, Switch } from "../../contract/extension/api.ts";
+import { TIMER_SCRIPT } from "../timer-script.ts";
 
 /** `upkeep` lets an attached page run on, wherever it has gone. `read` also holds for the tab on screen. */
 export type Reach = "upkeep" | "read" | "act";
@@ -18,6 +19,7 @@ const METHODS: Record<Reach, Record<string, string>> = {
     Page: "enable getFrameTree screencastFrameAck setInterceptFileChooserDialog setLifecycleEventsEnabled stopScreencast",
     Runtime: "enable releaseObject releaseObjectGroup removeBinding runIfWaitingForDebugger",
     Target: "setAutoAttach",
+    Tiller: "watchTimers",
     Tracing: "end",
     WebMCP: "cancelInvocation disable",
   },
@@ -68,6 +70,22 @@ type Params = Record<string, unknown> | undefined;
 function isCallersScript(method: string, params: Params): boolean {
   if (method === "Page.addScriptToEvaluateOnNewDocument") return !params?.worldName;
   return method === "Runtime.evaluate" && !params?.uniqueContextId && !params?.contextId;
+}
+
+type Command = [method: string, params: Params];
+
+/**
+ * The timer script runs in the page's world with no switch. So it crosses by name alone, and the extension puts in its
+ * own copy: no source that a caller sends can pass for it.
+ */
+export function byName(method: string, params: Params): Command {
+  const isTimerScript = method === "Page.addScriptToEvaluateOnNewDocument" && params?.source === TIMER_SCRIPT;
+  return isTimerScript ? ["Tiller.watchTimers", {}] : [method, params];
+}
+
+export function inFull(method: string, params: Params): Command {
+  const isTimerScript = method === "Tiller.watchTimers";
+  return isTimerScript ? ["Page.addScriptToEvaluateOnNewDocument", { source: TIMER_SCRIPT }] : [method, params];
 }
 
 export const isCookieMethod = (method: string): boolean => /^(Network|Storage)\.\w+Cookies?$/.test(method);

@@ -3,7 +3,7 @@ import { hasCode } from "../../base/errors.ts";
 import type { CdpCommand, Switch } from "../../contract/extension/api.ts";
 import { CdpConnection, type CdpSession } from "../cdp/connection.ts";
 import type { Extension } from "./native.ts";
-import { reachOf, requireSwitch } from "./relayed-methods.ts";
+import { byName, reachOf, requireSwitch } from "./relayed-methods.ts";
 import { attachFiles } from "./uploads.ts";
 
 const OWN_SESSION = "tab";
@@ -37,9 +37,9 @@ export class TabLink extends CdpConnection {
   }
 
   /** What is refused here fails its `send` with a `TillerError`, which nothing mistakes for a target that has gone. */
-  override post({ method, params: given, sessionId }: Sent): number {
+  override post({ sessionId, ...sent }: Sent): number {
     const id = ++this.#lastId;
-    const params = given as Params;
+    const [method, params = {}] = byName(sent.method, sent.params as Params);
     const reply = {
       resolve: (result: unknown = {}) => this.#deliver(sessionId, { id, result }),
       reject: (error: Error) => this.#fail(sessionId, id, error),

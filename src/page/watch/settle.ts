@@ -1,5 +1,7 @@
 import type { PageActivity } from "../../contract/page/api.ts";
+import type { ActionTime } from "../../contract/page/work.ts";
 import { isDrawn } from "../geometry.ts";
+import { beginAction, lastTaskAt, noteBaseline, work } from "./action.ts";
 import { after, awaitsFrame, forgetTimers, hasSetTimer, nextFrame, nextTask } from "./schedule.ts";
 import { hasScrolled, noteScrollPositions } from "./unannounced.ts";
 import {
@@ -45,16 +47,19 @@ export function arm(): void {
   forgetTimers();
   noteScrollPositions();
   earlierAnimations = new WeakSet(document.getAnimations());
+  noteBaseline(earlierAnimations);
   earlierBusy = new WeakSet(busyElements());
 }
 
-export async function activity(onlyIfNeeded = false): Promise<PageActivity> {
+export async function activity(onlyIfNeeded = false, action?: ActionTime): Promise<PageActivity> {
+  if (action) beginAction(action);
   const before = changeCount();
+  const taskBefore = action ? lastTaskAt() : undefined;
   if (!onlyIfNeeded || (await needsFrame())) await nextFrame();
   const moving = isAnimating() || changeCount() !== before;
   if (!moving) markStill();
   const busy = changeCount() !== changesWhenArmed && busyElements().some((element) => !earlierBusy.has(element));
-  return { moving, busy, grown: hasGrown(), hasTimer: hasSetTimer() };
+  return { moving, busy, grown: hasGrown(), work: action && work(taskBefore) };
 }
 
 /** After a change of nothing but text and values, a frame brings nothing that the page has not asked for. */
@@ -66,7 +71,14 @@ async function needsFrame(): Promise<boolean> {
 }
 
 function isAnimating(): boolean {
-  return document.getAnimations().some((one) => !earlierAnimations.has(one) && showsOrMoves(one));
+  return document.getAnimations().some((one) => !earlierAnimations.has(one) && showsOrMoves(one) && !isOrnament(one));
+}
+
+/** An empty element that takes no input, such as a button's ripple, has nothing to bring into view. */
+function isOrnament({ effect }: Animation): boolean {
+  const { target } = effect as KeyframeEffect;
+  if (!target || target.textContent || target.shadowRoot || target.querySelector(":not(span, div)")) return false;
+  return target.matches("span, div") && getComputedStyle(target).pointerEvents === "none";
 }
 
 export function nextChange(milliseconds: number): Promise<boolean> {

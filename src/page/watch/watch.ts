@@ -1,5 +1,6 @@
 // Notes what changes in the document, so that a look can skip what did not and an action can wait for what did.
 import { drawnParent } from "../dom.ts";
+import { isTickerRunning } from "./scheduled.ts";
 import { changedControls, forgetRemoved } from "./unannounced.ts";
 
 /** A node that changed this often before an action is a clock or a ticker, not the action's effect. */
@@ -24,6 +25,7 @@ const undamaged = (): Damage => ({ around: new Set(), below: new Set(), reordere
 let damage = undamaged();
 let changes = 0;
 let armedAt = 0;
+let tickedAt = -1;
 let restless = true;
 /** What was added since the last search for closed roots and listeners; undefined if that is too much to list. */
 let newParts: Set<Element> | undefined;
@@ -33,7 +35,7 @@ const streaks = new WeakMap<Node, { since: number; last: number }>();
 const watchedRoots = new WeakSet<Node>();
 const waiters = new Set<() => void>();
 const sleepers = new Set<() => void>();
-const observer = new MutationObserver(noteAll);
+const observer = new MutationObserver((records) => noteAll(records, isTickerRunning(armedAt || performance.now())));
 
 export function watch(root: Document | ShadowRoot): void {
   if (watchedRoots.has(root) || !RUNS_SCRIPTS) return;
@@ -43,9 +45,10 @@ export function watch(root: Document | ShadowRoot): void {
   root.addEventListener("scroll", (event) => noteMotion(event.target as Node), { capture: true, passive: true });
 }
 
-function noteAll(records: MutationRecord[]): void {
+function noteAll(records: MutationRecord[], byTicker = false): void {
   for (const record of records) {
     const { target } = record;
+    const elementsBefore = versions.elements;
     const element =
       target instanceof Element ? target : target instanceof ShadowRoot ? target.host : drawnParent(target);
     if (!element || element.matches(STYLE_SOURCES)) damage.everything = true;
@@ -64,7 +67,9 @@ function noteAll(records: MutationRecord[]): void {
       hasLostElements = true;
       if (removed.matches(STYLE_SOURCES)) damage.everything = true;
     }
-    noteMotion(target);
+    // In a new document, too, a text or a style that never stops changing is a ticker. A list that grows is not.
+    const hasStreak = armedAt === 0 && versions.elements === elementsBefore && isOnStreak(target, performance.now());
+    noteMotion(target, byTicker || hasStreak);
   }
   // A page left alone for long must not pile up the elements that it has dropped.
   if (damage.around.size + damage.below.size > 20_000) damage = { ...undamaged(), everything: true };
@@ -82,16 +87,23 @@ export function markDamaged(element: Element, wholeSubtree: boolean): void {
   for (let at: Element | null = element; at && !damage.around.has(at); at = drawnParent(at)) damage.around.add(at);
 }
 
-function noteMotion(node: Node): void {
+function noteMotion(node: Node, byTicker = false): void {
   wakeSleepers();
   restless = true;
   const now = performance.now();
   const streak = streaks.get(node);
   const since = streak && now - streak.last < TICKER_GAP_MS ? streak.since : now;
   streaks.set(node, { since, last: now });
-  if (since < armedAt - TICKER_GAP_MS) return;
-  changes++;
-  for (const wake of waiters) wake();
+  const wasTicking = isOnStreak(node, armedAt);
+  if (wasTicking || byTicker) tickedAt = now;
+  else changes++;
+  if (!wasTicking) for (const wake of waiters) wake();
+}
+
+/** Whether a node has been changing without a pause since well before that time. */
+function isOnStreak(node: Node, time: number): boolean {
+  const streak = streaks.get(node);
+  return streak !== undefined && performance.now() - streak.last < TICKER_GAP_MS && streak.since < time - TICKER_GAP_MS;
 }
 
 function catchUp(): void {
@@ -120,6 +132,10 @@ export function damageEverything(): void {
 export function markArmed(): void {
   armedAt = performance.now();
 }
+
+/** It is 0 until the document is first armed. */
+export const lastArmedAt = (): number => armedAt;
+export const hasTickedSince = (time: number): boolean => tickedAt >= time;
 
 /** Goes up with every change that an action may have caused. */
 export function changeCount(): number {

@@ -1,5 +1,6 @@
 // The engine's copy of one document's lines.
 import type { Aftermath, Extent, Item, Line, Look, NodeId, Patch } from "../../contract/page/api.ts";
+import type { ActionTime } from "../../contract/page/work.ts";
 import type { DocumentDriver } from "../../drivers/driver.ts";
 import { ItemIndex, type Placed } from "./item-index.ts";
 
@@ -77,8 +78,8 @@ export class Frame {
     return look;
   }
 
-  async afterInput(looks: boolean): Promise<Aftermath> {
-    const aftermath = await this.document.call("afterInput", looks);
+  async afterInput(looks: boolean, action: ActionTime): Promise<Aftermath> {
+    const aftermath = await this.document.call("afterInput", looks, action);
     if (aftermath.look) this.#take(aftermath.look);
     return aftermath;
   }

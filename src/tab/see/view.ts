@@ -2,6 +2,7 @@
 import { hasCode } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
 import type { Aftermath, Extent, Line, Look, NodeId } from "../../contract/page/api.ts";
+import type { ActionTime } from "../../contract/page/work.ts";
 import { type DocumentDriver, DocumentGone, type PageDriver } from "../../drivers/driver.ts";
 import type { Access } from "../access/access.ts";
 import { Frame, frameIdOf, type Handle } from "./frame.ts";
@@ -103,8 +104,8 @@ export class View {
     await Promise.all(ids.map((id) => this.#refreshChild(frame, id, how, access)));
   }
 
-  async afterInput(frame: Frame, looks: boolean): Promise<Aftermath> {
-    const aftermath = await frame.afterInput(looks && frame.isRead);
+  async afterInput(frame: Frame, looks: boolean, action: ActionTime): Promise<Aftermath> {
+    const aftermath = await frame.afterInput(looks && frame.isRead, action);
     if (aftermath.look) this.#took(frame, aftermath.look, true);
     return aftermath;
   }

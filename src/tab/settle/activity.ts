@@ -1,13 +1,11 @@
-// What a tab is in the middle of: loading, requests, popups and downloads.
-import type { NetworkRequest } from "../../drivers/capture.ts";
+// What a tab is in the middle of: loading, requests, streams, popups and downloads.
 import type { LoadPhase, PageDriver } from "../../drivers/driver.ts";
-import { relativeUrl, showUrl } from "../happenings.ts";
+import { CallSites } from "./call-sites.ts";
+import { describeRequest, Requests } from "./requests.ts";
+import { Streams } from "./streams.ts";
 
 /** A navigation that was asked for and has not begun by now never will: a `mailto:` link, say. */
 const REQUEST_LIFE_MS = 500;
-/** The browser reports no end for a response whose body the page does not read. */
-const SILENCE_AFTER_HEADERS_MS = 400;
-const AWAITED_TYPES = new Set(["document", "fetch", "xhr", "script", "stylesheet"]);
 
 interface Load {
   phase: LoadPhase;
@@ -18,12 +16,17 @@ interface Load {
 export class Activity {
   /** Goes up whenever the tab starts something. */
   starts = 0;
-  /** Goes up with each message that the page sends on a socket. Nothing tells whether an answer is due. */
+  /** Goes up with each message that the page sends on a socket. */
   messages = 0;
   /** The address that the main frame is on its way to. */
   destination: string | undefined;
+  /** When the timer that an answer last named as still going is due. */
+  namedDueAt = 0;
+  /** What has been learned of the present document's timers. */
+  sites = new CallSites();
+  readonly requests = new Requests();
+  readonly streams = new Streams();
 
-  readonly #requests = new Set<NetworkRequest>();
   readonly #frames = new Map<string, Load>();
   readonly #jobs = new Set<{ what: string; since: number }>();
   #main: Load | undefined;
@@ -31,16 +34,17 @@ export class Activity {
   constructor({ events }: PageDriver, changed: () => void) {
     events.on("request", (request) => {
       if (request.isMainDocument) this.destination = request.url;
-      if (!AWAITED_TYPES.has(request.type)) return;
+      this.streams.add(request);
+      if (!this.requests.add(request)) return;
       this.starts++;
-      this.#requests.add(request);
       changed();
     });
     events.on("requestChanged", (request) => {
-      if (request.endedAt && this.#requests.delete(request)) changed();
+      if (request.endedAt && (this.requests.end(request) || this.streams.end(request))) changed();
     });
-    events.on("streamMessage", ({ message }) => {
+    events.on("streamMessage", ({ request, message }) => {
       if (message.direction === "sent") this.messages++;
+      this.streams.note(request, message);
     });
     events.on("loading", ({ frame, isMain, phase }) => {
       const now = performance.now();
@@ -59,6 +63,7 @@ export class Activity {
     events.on("navigated", ({ sameDocument }) => {
       // A change of history in a page that is still loading starts a load that never stops by itself.
       if (sameDocument && this.#main && this.#main.phase !== "committed") this.#main.phase = "parsed";
+      if (!sameDocument) Object.assign(this, { sites: new CallSites(), namedDueAt: 0 });
       changed();
     });
   }
@@ -90,11 +95,8 @@ export class Activity {
 
   /** What was started since then and is not done. */
   unfinished(since: number, pageUrl: string): string[] {
-    const now = performance.now();
     const isAwaited = (load?: Load): boolean => load !== undefined && load.since >= since && isLive(load);
-    const requests = [...this.#requests]
-      .filter(({ startedAt, lastHeardAt = now }) => startedAt >= since && now - lastHeardAt < SILENCE_AFTER_HEADERS_MS)
-      .map(({ method, url }) => `${method} ${showUrl(relativeUrl(url, pageUrl), 100)}`);
+    const requests = this.requests.unfinished(since).map((request) => describeRequest(request, pageUrl));
     const jobs = [...this.#jobs].filter((job) => job.since >= since).map(({ what }) => what);
     if (requests.length + jobs.length > 0) return [...requests, ...jobs];
     if (isAwaited(this.#main)) return ["the page"];

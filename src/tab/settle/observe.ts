@@ -67,6 +67,7 @@ export async function observe(turn: Turn, options: ObserveOptions, action: () =>
     };
     const settled = await follow(turn, outcome, failure ? { quiet: options.quiet } : options, hasEffect);
     failure ??= settled.failure;
+    if (settled.warning) report.warnings.push(settled.warning);
     if (settled.unfinished.length > 0) report.unfinished = settled.unfinished;
     if (settled.answers) {
       report.unchanged = !hasEffect() && tab.view.main === tab.seen.main ? true : undefined;

@@ -1,17 +1,21 @@
 // Waits for what an action started: navigation, requests, animations and changes to the DOM.
 import type { PageActivity } from "../../contract/page/api.ts";
+import type { Work } from "../../contract/page/work.ts";
+import type { Frame } from "../see/frame.ts";
 import type { Turn } from "../turn.ts";
 
 const NETWORK_CAP_MS = 3000;
 const MOTION_CAP_MS = 1000;
+/** A request that takes longer than this is worth asking the page about: it may be the page's own polling. */
+const TRACE_AFTER_MS = 30;
 
 export interface Settled {
   /** What had not finished at the cap. */
   unfinished: string[];
   /** False while the page takes no calls: it is between two documents, or stuck in a script. */
   answers: boolean;
-  /** Something may yet come of a timer that the page has set. */
-  hasTimer?: boolean;
+  /** What the action has set going in the main frame, and in those that had input. */
+  works?: Work[];
 }
 
 /** `caps` of false waits until the deadline, for a caller who asked to wait. */
@@ -22,6 +26,7 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
   const awaitsDocument = (): boolean => tab.activity.awaitsDocument(since) && performance.now() < operation.deadline;
   let networkCap = capAt(NETWORK_CAP_MS);
   let motionCap = capAt(MOTION_CAP_MS);
+  let tracedStarts: number | undefined;
 
   for (;;) {
     if (awaitsDocument()) {
@@ -37,13 +42,16 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
     }
     if (tab.activity.isLeaving) return { unfinished: unfinished(), answers: false };
     if (unfinished().length > 0) {
-      await turn.until(networkCap, () => unfinished().length === 0 || awaitsDocument());
+      const isOver = (): boolean => unfinished().length === 0 || awaitsDocument();
+      await turn.until(networkCap, () => isOver() || tab.activity.starts !== tracedStarts);
+      await turn.until(Math.min(performance.now() + TRACE_AFTER_MS, networkCap), isOver);
       if (awaitsDocument()) continue;
       motionCap = Math.min(capAt(MOTION_CAP_MS), networkCap);
     }
 
-    const startsBefore = tab.activity.starts;
-    const activities = await turn.waitTill(operation.deadline + 500, activityOfFrames(turn));
+    const wasWaiting = unfinished().length > 0;
+    tracedStarts = tab.activity.starts;
+    const activities = await turn.waitTill(operation.deadline + 500, activityOfFrames(turn, since));
     if (!activities)
       return {
         unfinished: tab.activity.isLeaving ? unfinished() : ["a script, which keeps the page from answering"],
@@ -51,22 +59,28 @@ export async function settle(turn: Turn, since: number, caps = true): Promise<Se
       };
     if (activities.includes(undefined) || awaitsDocument()) continue;
     if (activities.some((activity) => activity?.grown)) tab.view.freshness.noteGrowth();
+    const works = activities.flatMap((activity) => activity?.work ?? []);
+    const told = works.flatMap(({ scheduled }) => scheduled ?? []);
+    tab.activity.requests.trace(since, {
+      calls: told.flatMap(({ calls }) => calls),
+      read: told.flatMap(({ read }) => read),
+    });
 
     const now = performance.now();
     const busy = activities.some((activity) => activity?.busy);
     const moving = activities.some((activity) => activity?.moving);
-    const isWorking = busy || unfinished().length > 0 || tab.activity.starts !== startsBefore;
+    const isWorking = busy || wasWaiting || unfinished().length > 0 || tab.activity.starts !== tracedStarts;
     if (isWorking ? now < networkCap : moving && now < motionCap) continue;
     const signs = busy ? ["something that the page marks as busy"] : moving ? ["changes to the page"] : [];
-    return {
-      unfinished: [...unfinished(), ...signs],
-      answers: true,
-      hasTimer: activities.some((activity) => activity?.hasTimer),
-    };
+    return { unfinished: [...unfinished(), ...signs], answers: true, works };
   }
 }
 
-async function activityOfFrames(turn: Turn): Promise<(PageActivity | undefined)[]> {
-  const frames = new Set([await turn.mainFrame(), ...[...turn.touched].filter(({ document }) => !document.gone)]);
-  return Promise.all([...frames].map((frame) => turn.activity(frame)));
+/** The frames that settling watches. */
+export function watchedFrames({ touched }: Turn, main: Frame): Set<Frame> {
+  return new Set([main, ...[...touched].filter(({ document }) => !document.gone)]);
+}
+
+async function activityOfFrames(turn: Turn, since: number): Promise<(PageActivity | undefined)[]> {
+  return Promise.all([...watchedFrames(turn, await turn.mainFrame())].map((frame) => turn.activity(frame, since)));
 }

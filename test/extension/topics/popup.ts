@@ -3,6 +3,8 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { byName, inFull, reachOf } from "../../../src/drivers/extension/relayed-methods.ts";
+import { TIMER_SCRIPT } from "../../../src/drivers/timer-script.ts";
 import { eventually } from "../../support/eventually.ts";
 import { serve } from "../../support/site.ts";
 import { may, me, person, REFUSED } from "./shared.ts";
@@ -13,6 +15,7 @@ test("the popup's switches hold whatever the grant says, and cookies stay within
   const site = await serve(t, {
     "/": "<script>document.cookie = location.hostname === 'localhost' ? 'private=1' : 'granted=1'</script>",
     "/api": "answered",
+    "/timer": `<button onclick="setTimeout(() => this.after('Rung'), 700)">Ring</button>`,
   });
   await me.openTab(site.otherUrl);
   person.grant(may("ada", "full"));
@@ -26,6 +29,13 @@ test("the popup's switches hold whatever the grant says, and cookies stay within
   };
   for (const [name, call] of Object.entries(uses))
     await assert.rejects(run(...call), { code: "not-permitted", message: new RegExp(`"${name}" permission`) });
+  // The timer script needs no switch, and nothing else can be run under its name.
+  await run("open", { url: `${site.url}/timer` });
+  assert.match(await say("click", { target: "button" }), /Rung/);
+  const [method] = byName("Page.addScriptToEvaluateOnNewDocument", { source: TIMER_SCRIPT });
+  assert.deepEqual(inFull(method, { source: "alert()" })[1], { source: TIMER_SCRIPT });
+  const lengthened = byName("Page.addScriptToEvaluateOnNewDocument", { source: `${TIMER_SCRIPT} alert()` });
+  assert.throws(() => reachOf(...lengthened, []), { message: /"scripts" permission/ });
 
   for (const name of ["scripts", "cookies", "network"]) await me.turn(name);
 

@@ -1,0 +1,112 @@
+// The requests that an action may have to wait for, told apart from the page's own polling.
+import { CALL_LAG_MS, type RequestCall, type Scheduled } from "../../contract/page/work.ts";
+import type { NetworkRequest } from "../../drivers/capture.ts";
+import { relativeUrl, showUrl } from "../happenings.ts";
+
+const AWAITED_TYPES = new Set(["document", "fetch", "xhr", "script", "stylesheet"]);
+/** A page that has not begun to read a body by now is taken to want none of it. */
+const UNREAD_MS = 400;
+/** The page's clock counts whole milliseconds. */
+const CLOCK_ERROR_MS = 2;
+/** A long poll is held for at least this long, and is renewed at once. */
+const HELD_MS = 250;
+const RENEWAL_MS = 100;
+const REMEMBERED = 200;
+
+interface Tracked {
+  /** The last request for the same path, if it has not failed. Only a request that repeats one can be a poll. */
+  repeats?: NetworkRequest;
+  /** The start of the action that it was found to be no part of. */
+  apartFrom?: number;
+  isRead?: boolean;
+}
+
+export class Requests {
+  /** By the browser's wall clock. */
+  latestWallTime = 0;
+
+  readonly #open = new Map<NetworkRequest, Tracked>();
+  readonly #lastByPath = new Map<string, NetworkRequest>();
+  #recent: NetworkRequest[] = [];
+  #lastNewEndedAt = 0;
+
+  /** False if it is of a kind that is never waited for. */
+  add(request: NetworkRequest): boolean {
+    this.latestWallTime = Math.max(this.latestWallTime, request.wallTime ?? 0);
+    if (!AWAITED_TYPES.has(request.type)) return false;
+    if (this.#recent.push(request) > REMEMBERED) this.#recent.shift();
+    const path = `${request.method} ${request.url.split("?")[0]}`;
+    const last = this.#lastByPath.get(path);
+    const hasFailed = last?.failure !== undefined || last?.cancelled || (last?.status ?? 0) >= 400;
+    this.#open.set(request, { repeats: isCalled(request) && !hasFailed ? last : undefined });
+    this.#lastByPath.delete(path);
+    this.#lastByPath.set(path, request);
+    if (this.#lastByPath.size > REMEMBERED) this.#lastByPath.delete(this.#lastByPath.keys().next().value as string);
+    return true;
+  }
+
+  /** False if it was not being followed. */
+  end(request: NetworkRequest): boolean {
+    const tracked = this.#open.get(request);
+    if (tracked && !tracked.repeats) this.#lastNewEndedAt = performance.now();
+    return this.#open.delete(request);
+  }
+
+  /** Learns from a document which open requests it would have made without the action, and which it is reading. */
+  trace(since: number, { calls, read }: Pick<Scheduled, "calls" | "read">): void {
+    const callers = callersOf(this.#recent.filter(isCalled), calls);
+    for (const [request, tracked] of this.#open) {
+      tracked.isRead ||= request.status !== undefined && read.includes(request.url);
+      const by = callers.get(request);
+      if (!tracked.repeats || by === "action") continue;
+      if (by === "page" || renews(request, tracked.repeats, since)) tracked.apartFrom = since;
+    }
+  }
+
+  unfinished(since: number): NetworkRequest[] {
+    const now = performance.now();
+    return [...this.#open].flatMap(([request, { apartFrom, isRead }]) => {
+      const { startedAt, endsOnlyIfRead, lastHeardAt = now } = request;
+      const isUnwanted = endsOnlyIfRead && !isRead && now - lastHeardAt > UNREAD_MS;
+      return startedAt >= since && apartFrom !== since && !isUnwanted ? request : [];
+    });
+  }
+
+  /** Whether any request has ended since then that cannot have been a poll. */
+  hasEndedSince(time: number): boolean {
+    return this.#lastNewEndedAt >= time;
+  }
+
+  /** The scripts that had been asked for by that time, and had not arrived. */
+  scriptsLoadingAt(time: number): NetworkRequest[] {
+    return this.#recent.filter(
+      ({ type, startedAt, endedAt = Infinity }) => type === "script" && startedAt < time && endedAt > time,
+    );
+  }
+}
+
+const isCalled = ({ type }: NetworkRequest): boolean => type === "fetch" || type === "xhr";
+
+/** Requests are reported in the order of their calls, so each goes with the earliest call that has none yet. */
+function callersOf(requests: NetworkRequest[], calls: RequestCall[]): Map<NetworkRequest, RequestCall["by"]> {
+  const unmatched = calls.toSorted((a, b) => a.at - b.at);
+  const callers = new Map<NetworkRequest, RequestCall["by"]>();
+  for (const request of requests) {
+    const { wallTime = 0 } = request;
+    const index = unmatched.findIndex(({ at }) => at > wallTime - CALL_LAG_MS && at < wallTime + CLOCK_ERROR_MS);
+    if (index >= 0) callers.set(request, unmatched.splice(index, 1)[0]?.by);
+  }
+  return callers;
+}
+
+/** Whether a request is the next round of a long poll. */
+function renews(request: NetworkRequest, last: NetworkRequest, since: number): boolean {
+  const { startedAt, endedAt = -Infinity } = last;
+  if (endedAt < since || request.startedAt - endedAt > RENEWAL_MS) return false;
+  // If the action began both, they could as well be two pages of a list, unless they are the very same.
+  return startedAt < since || (request.method === "GET" && request.url === last.url && endedAt - startedAt > HELD_MS);
+}
+
+export function describeRequest({ method, url }: NetworkRequest, pageUrl: string): string {
+  return `${method} ${showUrl(relativeUrl(url, pageUrl), 100)}`;
+}
