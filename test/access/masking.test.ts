@@ -174,6 +174,14 @@ test("no more than three characters are left of a secret that is cut short", asy
   );
 });
 
+test("a cut is known after a line break too, and a page's own ellipsis is not taken for one", () => {
+  const secrets = new Secrets();
+  secrets.addValue("Search-me-Zq81-Hk27");
+  assert.equal(secrets.mask(`${"word ".repeat(12)}\nSearch-m…`), `${"word ".repeat(12)}\n***…`);
+  const lines = `${'link "Home" @e1\n'.repeat(4)}textbox "Search…" @e2`;
+  assert.equal(secrets.mask(lines), lines);
+});
+
 test("what people and counters write stays under any name, and ids stay under theirs", async () => {
   const named = fc.oneof(
     fc.tuple(fc.constantFrom("token", "key", "code", "secret", "session", "page"), readable),
@@ -248,6 +256,17 @@ test("headers keep their names, schemes and attributes", () => {
     "3999",
     "1b4e28ba-2fa1-41d2-883f-0016d3cca427",
   ]);
+});
+
+test("text that only begins names, containers and tokens takes no more than linear time", () => {
+  const cpuFor = (text: string): number => {
+    const before = process.threadCpuUsage();
+    new Secrets().mask(text, { source: "request" });
+    return process.threadCpuUsage(before).user;
+  };
+  const usual = cpuFor('"token":"none",'.repeat(7000));
+  for (const unit of ["a:", "://a", "token:{", "key:[", "<token>", "eyJ-", "%25", "\\"])
+    assert.ok(cpuFor(unit.repeat(100_000 / unit.length)) < usual * 20 + 200_000, unit);
 });
 
 test("a password outlasts any number of tokens, and so does a token that is still in use", () => {

@@ -33,6 +33,8 @@ const ELLIPSIS = 0x2026;
 /** No text is cut shorter than this, so an ellipsis after less is the page's own, as in "Search…". */
 const MIN_CUT_TEXT = 40;
 const MIN_UNMARKED_CUT = 8;
+/** This much of a secret before an ellipsis is no coincidence, whoever cut it. */
+const SURE_CUT = 12;
 /** What folding, wrapping, quoting and forms add to a value or take from it. */
 const GAP = /[\s"+\\\u00ad\u200b-\u200d\ue000-\uf8ff]/;
 const GAPS = new RegExp(GAP, "g");
@@ -81,7 +83,9 @@ export class KnownValues {
   #matchAt(text: string, start: number, hits: Hit[]): void {
     let branch: Branch | undefined = this.#root;
     for (let [at, depth] = [start, 0]; branch; depth++) {
-      for (const entry of branch.children && mayBeCut(text, at) ? [firstOf(branch)] : branch.entries) {
+      for (const entry of branch.children && (text.charCodeAt(at) === ELLIPSIS || mayBeCut(text, at))
+        ? [firstOf(branch)]
+        : branch.entries) {
         const end = entry && endOf(entry.key, depth, text, at);
         if (entry && end && fits(entry, text, start, end)) hits.push(withEdges(entry.known, text, start, end));
       }
@@ -113,7 +117,8 @@ function endOf(key: string, from: number, text: string, start: number): number |
     const stop = at;
     while (at < text.length && isGap(text.charCodeAt(at))) at++;
     if (at < text.length && fold(text.charCodeAt(at)) === key.charCodeAt(index)) continue;
-    if (text.charCodeAt(at) === ELLIPSIS) return index >= HEAD && mayBeCut(text, at) ? at : undefined;
+    if (text.charCodeAt(at) === ELLIPSIS)
+      return index >= SURE_CUT || (index >= HEAD && mayBeCut(text, at)) ? at : undefined;
     // With no ellipsis, a stop at a separator is more likely an id that the secret begins with.
     return index >= MIN_UNMARKED_CUT && /\w\w/.test(key.slice(index - 1, index + 1)) && mayBeCut(text, stop)
       ? stop
@@ -125,7 +130,9 @@ function endOf(key: string, from: number, text: string, start: number): number |
 /** Whether a long text stops there. */
 function mayBeCut(text: string, at: number): boolean {
   const stops = at === text.length || text[at] === '"' || text.charCodeAt(at) === ELLIPSIS;
-  return stops && at >= MIN_CUT_TEXT && !/\n| "/.test(text.slice(at - MIN_CUT_TEXT + 1, at));
+  const before = text.slice(Math.max(at - MIN_CUT_TEXT + 1, 0), at);
+  // Among lines, the page's own ellipsis ends a short text in quotes. A text that we cut as a whole ends with ours.
+  return stops && at >= MIN_CUT_TEXT && (at >= text.length - 1 || !/\n| "/.test(before));
 }
 
 function fits({ spelling, known: { value, isPlain } }: Entry, text: string, start: number, end: number): boolean {

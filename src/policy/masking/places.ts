@@ -100,7 +100,7 @@ export function tokenVerdict(meaning: Meaning, given: string, isOnWire: boolean)
   if (!/^(credential|token|session|key)$/.test(meaning)) return undefined;
   const value = given.replace(/…$/, "");
   // Too little may be left of a value that was cut short to tell what it was.
-  if (value !== given && meaning !== "key" && /^\S*\d\S*$|[a-z][A-Z]/.test(value)) return "local";
+  if (value !== given && meaning !== "key" && /^(?=\S*$).*(\d|[a-z][A-Z])/.test(value)) return "local";
   const shape = shapeOf(value);
   if (shape === "random" || shape === "digest") return "token";
   if (meaning === "key") return undefined;

@@ -10,7 +10,8 @@
  */
 export type Shape = "ordinary" | "mixed" | "id" | "digest" | "random";
 
-export const JWT = /\beyJ[\w-]{8,}\.[\w-]*\.[\w-]*(?:\.[\w-]+\.[\w-]+)?/;
+/** After a hyphen its header has a limit, or a long run of hyphened words would be searched again from each. */
+export const JWT = /\b(?:(?<!-)eyJ[\w-]{8,}|eyJ[\w-]{8,200})\.[\w-]*\.[\w-]*(?:\.[\w-]+\.[\w-]+)?/;
 const WHOLE_JWT = new RegExp(`^${JWT.source}$`);
 
 const MIN_LENGTH = 10;
