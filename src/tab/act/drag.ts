@@ -23,13 +23,17 @@ const aimAtEnd = (turn: Turn, { target, offset }: End): Promise<Aim> =>
 
 export async function drag(turn: Turn, from: End, to: Destination): Promise<Aim> {
   // Both ends must be there before the button goes down.
-  if ("target" in to) await aimAtEnd(turn, to);
+  const goal = "target" in to ? (await aimAtEnd(turn, to)).point : to.by;
+  const linesAtGoal = turn.linesWhenReached;
   const start = await aim(turn, from.target, { offset: from.offset });
+  const way = "by" in to ? goal : { x: goal.x - start.point.x, y: goal.y - start.point.y };
+  // After a scroll back to the start, the end is no longer where it was seen.
+  const lift = "by" in to || turn.linesWhenReached === linesAtGoal ? liftAlong(way) : { x: 0, y: LIFT_PIXELS };
   let end: Point;
   try {
     end = await turn.leadUp("nothing was dropped", async () => {
       await pickUp(turn, start);
-      return carry(turn, start.point, to);
+      return carry(turn, start.point, lift, to);
     });
   } catch (error) {
     // A button left down would turn every later move into a drag.
@@ -52,10 +56,14 @@ async function pickUp(turn: Turn, start: Aim): Promise<void> {
   throw tillerError("covered", message, { goal: "See what is there now", command: "snapshot" });
 }
 
-async function carry(turn: Turn, start: Point, to: Destination): Promise<Point> {
+function liftAlong({ x, y }: Point): Point {
+  const share = Math.min(LIFT_PIXELS / Math.hypot(x, y), 1);
+  return { x: x * share, y: y * share };
+}
+
+async function carry(turn: Turn, start: Point, lift: Point, to: Destination): Promise<Point> {
   const moveTo = (point: Point): Promise<void> => sendMouse(turn, [{ type: "move", point }]);
-  const [across, down] = "by" in to ? [Math.sign(to.by.x), Math.sign(to.by.y)] : [1, 1];
-  const lifted = { x: start.x + across * LIFT_PIXELS, y: start.y + down * LIFT_PIXELS };
+  const lifted = { x: start.x + lift.x, y: start.y + lift.y };
   await moveTo(lifted);
   // Only now, since scrolling to a far end would have taken the start away.
   const end = "by" in to ? { x: start.x + to.by.x, y: start.y + to.by.y } : await dropPoint(turn, to);
