@@ -44,8 +44,8 @@ export async function click(turn: Turn, target: Target | Handle, options: ClickO
     ]);
     const press = async (): Promise<boolean> => {
       if (!(await turn.leadUp("nothing was clicked", () => arrive(turn, aimed)))) return false;
-      const { tap, hasTouch } = turn.page;
-      if (tap && hasTouch && button === "left" && count === 1 && !modifiers?.length) {
+      const tap = turn.page.tap?.bind(turn.page);
+      if (tap && turn.page.hasTouch && button === "left" && count === 1 && !modifiers?.length) {
         trackPointer(turn.tab, clicks.flat());
         await turn.send(() => tap(point));
         return true;
