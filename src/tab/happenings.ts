@@ -23,6 +23,9 @@ export type Happening =
   | { kind: "handed-back" }
   | { kind: "console-error"; text: string; times: number }
   | { kind: "failed-request"; method: string; url: string; outcome: string }
+  /** The pictures, fonts and trackers of other sites that failed, counted by type of request. */
+  | { kind: "other-sites"; failed: Record<string, number> }
+  | { kind: "field-changed"; field: string; holds: string }
   | { kind: "more"; command: "console" | "network"; omitted: number };
 
 const MAX_TEXT = 200;
@@ -57,6 +60,12 @@ export function describeHappening(happening: Happening, spell: Spell): string {
       return `! console ${quote(clip(happening.text.split("\n    at ")[0] ?? "", MAX_TEXT))}${happening.times > 1 ? ` ×${happening.times}` : ""}`;
     case "failed-request":
       return `! ${happening.method} ${showUrl(happening.url)} ${happening.outcome}`;
+    case "other-sites": {
+      const counts = Object.entries(happening.failed).map(([type, amount]) => count(amount, type));
+      return `! failed at other sites: ${counts.join(", ")}`;
+    }
+    case "field-changed":
+      return `! the page changed ${happening.field} to ${happening.holds} when it lost the focus`;
     case "more":
       return `! ${count(happening.omitted, happening.command === "console" ? "more error" : "more failed request")}: ${spell(happening.command)}`;
   }

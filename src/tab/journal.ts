@@ -4,11 +4,13 @@ import type { ConsoleMessage, NetworkRequest, StreamMessage } from "../drivers/c
 import type { Dialog, PageDriver } from "../drivers/driver.ts";
 import type { Access } from "./access/access.ts";
 import { type Happening, hasFailed, outcomeOf, relativeUrl } from "./happenings.ts";
+import { isIncidental } from "./other-sites.ts";
 
 const KEPT_ENTRIES = 1000;
 const KEPT_PAGES = 1000;
 const MAX_MESSAGE_LENGTH = 4000;
 const REPORTED_PER_KIND = 3;
+const NAMED_TYPES = new Set(["image", "font", "script", "stylesheet"]);
 
 export interface Entry<Value> {
   /** In order of arrival, across all buffers. */
@@ -61,7 +63,7 @@ export type Logs = Pick<Journal, "console" | "network" | "streams" | "milestones
 interface Fault {
   page: number;
   from: string | undefined;
-  what: string | NetworkRequest;
+  what: ConsoleMessage | NetworkRequest;
   times: number;
 }
 
@@ -131,7 +133,7 @@ export class Journal {
   }
 
   hasNews(access: Access): boolean {
-    return this.#faults.values().some(({ page, from }) => this.#shows(access, page, from));
+    return this.#faults.values().some((fault) => this.#shows(access, fault.page, fault.from) && !this.#folds(fault));
   }
 
   /** Gives the errors and failed requests that no answer has mentioned yet. Those that this caller may not see wait. */
@@ -140,11 +142,11 @@ export class Journal {
     const failures: NetworkRequest[] = [];
     const omitted = access.scope ? { console: 0, network: 0 } : this.#overflow;
     if (!access.scope) this.#overflow = { console: 0, network: 0 };
-    for (const [key, { page, from, what, times }] of this.#faults) {
-      if (!this.#shows(access, page, from)) continue;
-      this.#faults.delete(key);
-      if (typeof what === "string") {
-        if (errors.has(what) || errors.size < REPORTED_PER_KIND) errors.set(what, (errors.get(what) ?? 0) + times);
+    const [folded, faults] = this.#takeFaults(access);
+    for (const { what, times } of faults) {
+      if ("text" in what) {
+        const { text } = what;
+        if (errors.has(text) || errors.size < REPORTED_PER_KIND) errors.set(text, (errors.get(text) ?? 0) + times);
         else omitted.console += times;
       } else if (failures.length < REPORTED_PER_KIND) failures.push(what);
       else if (what.isMainDocument) failures.unshift(what);
@@ -164,7 +166,25 @@ export class Journal {
       ...more("network"),
       ...[...errors].map(([text, times]): Happening => ({ kind: "console-error", text, times })),
       ...more("console"),
+      ...(folded.length > 0 ? [foldedLine(folded)] : []),
     ];
+  }
+
+  /** Gives the requests that fold into one line, and the faults that each get their own. */
+  #takeFaults(access: Access): [folded: NetworkRequest[], others: Fault[]] {
+    const shown = [...this.#faults].filter(([, { page, from }]) => this.#shows(access, page, from));
+    for (const [key] of shown) this.#faults.delete(key);
+    const faults = shown.map(([, fault]) => fault);
+    const folded = faults.flatMap((fault) => ("text" in fault.what || !this.#folds(fault) ? [] : fault.what));
+    // One line is one line, and the address of a library that the page lacks says more than a count.
+    if (folded.length === 1 && !/image|font|ping|other/.test(folded[0]?.type ?? "")) return [[], faults];
+    const isEcho = ({ source, text }: ConsoleMessage): boolean =>
+      source === "browser" && folded.some(({ url }) => text.includes(url.slice(0, 200)));
+    return [folded, faults.filter(({ what }) => ("text" in what ? !isEcho(what) : !folded.includes(what)))];
+  }
+
+  #folds({ page, what }: Fault): boolean {
+    return !("text" in what) && isIncidental(what, this.#pageUrls.get(page) ?? what.url);
   }
 
   /** `from` is the address of what was requested, or of the script that logged. */
@@ -205,7 +225,7 @@ export class Journal {
       last.times++;
       last.latest = ++this.#lastId;
     } else this.#add(this.console, message);
-    if (level === "error") this.#noteFault(`${page} ${origin} ${text}`, { page, from: location?.url, what: text });
+    if (level === "error") this.#noteFault(`${page} ${origin} ${text}`, { page, from: location?.url, what: message });
   }
 
   #noteIfFailed(request: NetworkRequest): void {
@@ -215,6 +235,11 @@ export class Journal {
     const page = this.#told.get(request)?.entry.page ?? this.page;
     this.#noteFault(request, { page, from: request.url, what: request });
   }
+}
+
+function foldedLine(requests: NetworkRequest[]): Happening {
+  const byType = Map.groupBy(requests, ({ type }) => (NAMED_TYPES.has(type) ? type : "request"));
+  return { kind: "other-sites", failed: Object.fromEntries([...byType].map(([type, { length }]) => [type, length])) };
 }
 
 /** A slice would keep the whole of a long text alive, so it is copied. */
