@@ -7,13 +7,16 @@ import { describe, nameFor, ownValue, shortText } from "../lines/item.ts";
 import { elementIfPresent, elementOf, idOf } from "../nodes.ts";
 import { focusedElement, selectAll } from "../roots.ts";
 import { comparable } from "../text.ts";
-import { replacementOf } from "./field-box.ts";
 import { announceChange } from "./fields.ts";
 import { controlledBy, rolelessPopupsOf } from "./popups.ts";
+import { skinOf } from "./skin.ts";
 
 const OPTIONS = '[role="option"], [role^="menuitem"], [role="treeitem"]';
 /** What dropdowns with no roles make their options from. */
 const PLAIN_OPTIONS = 'li, [data-value], [class*="option" i], [class*="item" i]';
+const OWN_DROPDOWN = '[role="combobox"]:not(select), [role="listbox"]:not(select)';
+/** With no class to go by either, an option is any text that comes when the dropdown is opened. */
+const BARE_OPTIONS = ":is(div, span, a, button, label, p):not(:has(> :not(b, i, em, strong, img, svg, input)))";
 const SELECTED =
   '[aria-selected="true"], [aria-checked="true"], .selected, :has(:checked), [class*="option-selected"] > *';
 /** A wrapper with two of these holds more than one dropdown, and its text may be another's. */
@@ -26,7 +29,7 @@ let drawnBeforeOpening = new WeakSet<Element>();
 export function nativeChoices(id: NodeId): { id: NodeId; multiple: boolean; choices: Choice[] } | null {
   const element = elementOf(id).closest("select") ?? elementOf(id);
   const isSelect = (one: Element): boolean =>
-    one instanceof HTMLSelectElement && (one === element || isDrawn(one)) && !replacementOf(one);
+    one instanceof HTMLSelectElement && (one === element || isDrawn(one)) && !skinOf(one);
   const select = standsFor(element, "select", isSelect);
   if (!(select instanceof HTMLSelectElement)) return null;
   const choices = [...select.options].map((option) => ({
@@ -40,8 +43,12 @@ export function nativeChoices(id: NodeId): { id: NodeId; multiple: boolean; choi
 }
 
 export function dropdownFor(id: NodeId): Item | null {
-  const replacement = replacementOf(elementOf(id));
-  return replacement ? describe(replacement) : null;
+  const element = elementOf(id);
+  const select = element.matches(OWN_DROPDOWN)
+    ? undefined
+    : standsFor(element, "select", (one) => one.matches("select"));
+  const skin = select && skinOf(select);
+  return skin ? describe(skin) : null;
 }
 
 export function chooseNative(id: NodeId, choices: NodeId[]): void {
@@ -53,7 +60,15 @@ export function chooseNative(id: NodeId, choices: NodeId[]): void {
 
 /** Options that appear after this are the dropdown's, wherever the page puts them. */
 export function beforeOpening(): void {
-  drawnBeforeOpening = new WeakSet(selectAll(`${OPTIONS}, ${PLAIN_OPTIONS}, input`).filter(isDrawn));
+  drawnBeforeOpening = new WeakSet(
+    selectAll(`${OPTIONS}, ${PLAIN_OPTIONS}, input`).filter((one) => isDrawn(one) && isOpaque(one)),
+  );
+  for (const bare of selectAll(BARE_OPTIONS)) if (isOpaque(bare)) drawnBeforeOpening.add(bare);
+}
+
+/** Some lists are closed by no more than being transparent. */
+function isOpaque(element: Element): boolean {
+  return element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 }
 
 export function filtersFor(dropdown: NodeId, field: NodeId): boolean {
@@ -77,11 +92,17 @@ export function shownChoices(id: NodeId, opened: boolean): Choice[] {
   const appeared = (selector: string) => (): Element[] =>
     opened ? selectAll(selector).filter((one) => !drawnBeforeOpening.has(one)) : [];
   const roleless = within(owners.flatMap(rolelessPopupsOf), PLAIN_OPTIONS);
-  for (const candidates of [within(lists, OPTIONS), roleless, appeared(OPTIONS), appeared(PLAIN_OPTIONS)]) {
+  const bare = (): Element[] => appeared(BARE_OPTIONS)().filter(hasTwinBeside);
+  for (const candidates of [within(lists, OPTIONS), roleless, appeared(OPTIONS), appeared(PLAIN_OPTIONS), bare]) {
     const options = innermost([...new Set(candidates())].filter(isOnOffer));
     if (options.length > 0) return options.map(asChoice);
   }
   return [];
+}
+
+/** This tells options from a lone message, such as "Loading". */
+function hasTwinBeside(one: Element): boolean {
+  return [one.previousElementSibling, one.nextElementSibling].some((other) => other?.localName === one.localName);
 }
 
 function isOnOffer(option: Element): boolean {

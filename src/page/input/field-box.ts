@@ -5,7 +5,6 @@ import { isControl } from "../lines/controls.ts";
 
 const MAX_BOX_WRAPPERS = 4;
 const MAX_BOX_HEIGHT = 120;
-const DROPDOWN = '[role="combobox"]:not(select)';
 
 /** What a page draws in place of a range input that it has clipped away. */
 export function thumbOf(element: Element): Element | undefined {
@@ -14,7 +13,7 @@ export function thumbOf(element: Element): Element | undefined {
   return clipped?.parentElement ?? undefined;
 }
 
-function isClippedAway(element: Element): boolean {
+export function isClippedAway(element: Element): boolean {
   const { clip, clipPath } = getComputedStyle(element);
   return clip !== "auto" || clipPath === "inset(50%)";
 }
@@ -38,16 +37,4 @@ export function isPartOfBox(input: Element, hit: Element): boolean {
   if (!box || !contains(box, hit)) return false;
   const control = closest(hit, isControl);
   return !control || contains(control, input);
-}
-
-/** Select2 and its kind hide a native select, and put their own dropdown around it or after it. */
-export function replacementOf(element: Element): Element | undefined {
-  // One that is only hidden for now stays in the tab order, and what follows it is another field.
-  if (!(element instanceof HTMLSelectElement) || element.tabIndex >= 0) return undefined;
-  const isHidden = element.hidden || element.ariaHidden === "true" || !isDrawn(element) || isClippedAway(element);
-  if (!isHidden) return undefined;
-  const next = element.nextElementSibling;
-  const inNext = next?.querySelector("label, select") ? undefined : next?.querySelector(DROPDOWN);
-  const own = element.closest(DROPDOWN) ?? (next?.matches(DROPDOWN) ? next : inNext);
-  return own?.checkVisibility() ? own : undefined;
 }

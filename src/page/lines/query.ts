@@ -3,7 +3,7 @@ import { inferredLabel } from "../aria/infer.ts";
 import { roleOf } from "../aria/role.ts";
 import { childElements, collapseSpace } from "../dom.ts";
 import { isDrawn } from "../geometry.ts";
-import { replacementOf } from "../input/field-box.ts";
+import { skinOf } from "../input/skin.ts";
 import { idOf, Refused } from "../nodes.ts";
 import { allRoots, selectAll } from "../roots.ts";
 import { comparable } from "../text.ts";
@@ -69,7 +69,7 @@ function byXPath(expression: string): Element[] {
 function byLabel(wanted: string): Found[] {
   const found = matching(selectAll(LABELLED), labelOf, wanted);
   const exact = found.flatMap(([element, isExact]) => (isExact && element.ariaHidden !== "true" ? element : []));
-  const controls = exact.filter((element) => isControl(element) && isDrawn(element) && !replacementOf(element));
+  const controls = exact.filter((element) => isControl(element) && isDrawn(element) && !skinOf(element));
   const best = new Set(controls.length > 0 ? controls : exact);
   return best.size > 0 ? found.map(([element]) => [element, best.has(element)]) : found;
 }
