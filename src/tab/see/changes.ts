@@ -4,13 +4,18 @@ import { diffArrays } from "diff";
 import { count, linesWithin } from "../../base/text.ts";
 import type { Item } from "../../contract/page/api.ts";
 import { itemsOf } from "./item-index.ts";
-import { needsRef, showLine, spellLine, tokensOf } from "./lines.ts";
+import { needsRef, plainText, showLine, spellLine, tokensOf } from "./lines.ts";
+import { asMoveOf, type Move, movesAmong, placeOf } from "./moves.ts";
 import type { Refs } from "./refs.ts";
 import type { ViewLine } from "./view.ts";
 
 /** A finer difference than this many edits would never be printed. */
 const MAX_EDITS = 600;
 const REMOVED_TOKENS = 120;
+/** More moves than this are a sorting, and then the new order says more. */
+const MAX_MOVES = 2;
+/** More new controls than this, with no other change beside them, are the old ones rendered again. */
+const MAX_RENEWED = 12;
 
 export interface Hunk<Line> {
   /** Where it starts in the old lines. */
@@ -47,7 +52,7 @@ export function hunksBetween<Line>(before: Line[], after: Line[], same: (a: Line
 }
 
 export interface Changes {
-  /** Each starts with `+`, with `-`, or with a space for a control that now belongs to another row. */
+  /** Each starts with `+`, `-`, `~` for one that moved, or a space for a control that now belongs to another row. */
   lines: string[];
   added: number;
   removed: number;
@@ -71,31 +76,36 @@ export class Difference {
   readonly #hunks: Hunk<ViewLine>[];
   /** Lines that read the same, but whose refs would now be refused. */
   readonly #outdated: ViewLine[];
+  readonly #keys = new Map<ViewLine, string>();
 
   constructor(refs: Refs, before: ViewLine[], after: ViewLine[]) {
     this.before = before;
     this.after = after;
     this.#refs = refs;
-    const keys = new Map<ViewLine, string>();
-    const keyOf = (line: ViewLine): string => {
-      const key = keys.get(line) ?? spellLine(line.line, (item) => this.#knownRef(line, item), true);
-      keys.set(line, key);
-      return key;
-    };
     let hasRewrites = false;
     const readAlike = (a: ViewLine, b: ViewLine): boolean => {
       if (a.line === b.line) return true;
-      if (keyOf(a) !== keyOf(b)) return false;
+      if (this.#keyOf(a) !== this.#keyOf(b)) return false;
       hasRewrites = true;
       return true;
     };
-    this.#hunks = before === after ? [] : hunksBetween(before, after, readAlike);
+    const hunks = before === after ? [] : hunksBetween(before, after, readAlike);
+    const renewed = hasRewrites ? this.#renewed(hunks) : new Set();
+    this.#hunks = renewed.size > 0 ? hunksBetween(before, after, (a, b) => !renewed.has(b) && readAlike(a, b)) : hunks;
     const accountedFor = new Set(hasRewrites ? [...before, ...this.#added].map(({ line }) => line) : []);
     this.#outdated = hasRewrites ? after.filter((line) => !accountedFor.has(line.line) && this.#isOutdated(line)) : [];
   }
 
   get isEmpty(): boolean {
     return this.#hunks.length === 0 && this.#outdated.length === 0;
+  }
+
+  /** Whether the lines differ in nothing but their figures. */
+  get isOnlyNumbers(): boolean {
+    const masked = (lines: ViewLine[]): string => lines.map((line) => this.#keyOf(line).replace(/\d+/g, "0")).join();
+    const isAlike = ({ removed, added }: Hunk<ViewLine>): boolean =>
+      removed.length === added.length && masked(removed) === masked(added);
+    return this.#hunks.every(isAlike);
   }
 
   get addedTokens(): number {
@@ -106,17 +116,26 @@ export class Difference {
     return this.#hunks.flatMap(({ added }) => added);
   }
 
-  /** Shows as many added lines as fit `budget`, and a few of the removed ones. */
-  show(budget: number): Changes {
-    const added = this.#added;
+  /** Shows as many added lines as fit `budget`, and a few of the removed ones. `subject` names what was acted on. */
+  show(budget: number, subject?: string): Changes {
+    const moves = this.#moves();
+    const isSorted = moves.length > MAX_MOVES;
+    const hunks = isSorted ? [this.#span()] : this.#hunks;
+    const moved = new Set(
+      moves.flatMap(({ from, to, length }) => [
+        ...this.before.slice(from, from + length),
+        ...(isSorted ? [] : this.after.slice(to, to + length).filter((line) => !this.#isOutdated(line))),
+      ]),
+    );
+    const added = hunks.flatMap((hunk) => hunk.added).filter((line) => !moved.has(line));
     // A control's new line has its ref, which says what it replaces.
     const updated = new Set(added.flatMap((line) => this.#soleControl(line) ?? []));
     const removed = this.#hunks
       .flatMap((hunk) => hunk.removed)
-      .filter((line) => !updated.has(this.#soleControl(line) ?? ""));
+      .filter((line) => !moved.has(line) && !updated.has(this.#soleControl(line) ?? ""));
     const shownAdded = new Set(added.slice(0, linesWithin(added, budget, tokensOf)));
     const shownRemoved = new Set(removed.slice(0, linesWithin(removed, Math.min(budget, REMOVED_TOKENS), tokensOf)));
-    const lines = this.#hunks.flatMap((hunk) => {
+    const lines = hunks.flatMap((hunk) => {
       const base = hunk.added.reduce((least, { depth }) => Math.min(least, depth), Number.POSITIVE_INFINITY);
       const gone = hunk.removed.filter((line) => shownRemoved.has(line));
       const come = hunk.added.filter((line) => shownAdded.has(line));
@@ -128,11 +147,78 @@ export class Difference {
         ),
       ];
     });
+    if (isSorted) lines.unshift("~ in a new order:");
+    else lines.push(...moves.map((move) => this.#showMove(move, subject)));
     if (shownRemoved.size < removed.length) lines.push(`- … ${count(removed.length - shownRemoved.size, "more line")}`);
     if (shownAdded.size < added.length) lines.push(`+ … ${count(added.length - shownAdded.size, "more line")}`);
     // Shown without their rows they would pass for seen, so they come only after a whole report.
     else if (this.#outdated.length <= 20) lines.push(...this.#outdated.map((line) => `  ${this.#inContext(line)}`));
-    return { lines, added: added.length, removed: this.#hunks.reduce((sum, hunk) => sum + hunk.removed.length, 0) };
+    return {
+      lines,
+      added: this.#added.length,
+      removed: this.#hunks.reduce((sum, hunk) => sum + hunk.removed.length, 0),
+    };
+  }
+
+  #keyOf(line: ViewLine): string {
+    return this.#keys.getOrInsertComputed(line, () => spellLine(line.line, (item) => this.#knownRef(line, item), true));
+  }
+
+  /**
+   * With neither a name nor a ref, a new control reads like the one that was in its place. It counts as new if the
+   * lines beside it are, or if there are few such.
+   */
+  #renewed(hunks: Hunk<ViewLine>[]): Set<ViewLine> {
+    const isRenewed = (old: ViewLine, now: ViewLine): boolean =>
+      old.line !== now.line &&
+      itemsOf(now.line).some(
+        (item, at) =>
+          item.kind === "control" && !item.name && item.id !== itemsOf(old.line)[at]?.id && !this.#knownRef(now, item),
+      );
+    const [all, beside] = [new Set<ViewLine>(), new Set<ViewLine>()];
+    let [from, to] = [0, 0];
+    for (const hunk of [...hunks, undefined]) {
+      const kept = this.after.slice(to, to + (hunk?.at ?? this.before.length) - from);
+      const flags = kept.map((line, at) => isRenewed(this.before[from + at] as ViewLine, line));
+      const [firstOld, lastOld] = [flags.indexOf(false), flags.lastIndexOf(false)];
+      for (const [at, line] of kept.entries()) {
+        if (!flags[at]) continue;
+        all.add(line);
+        if ((hunk !== hunks[0] && at < firstOld) || (hunk && at > lastOld)) beside.add(line);
+      }
+      from += kept.length + (hunk?.removed.length ?? 0);
+      to += kept.length + (hunk?.added.length ?? 0);
+    }
+    return all.size <= MAX_RENEWED ? all : beside;
+  }
+
+  #moves(): Move[] {
+    const [gone, come] = [new Map<number, string>(), new Map<number, string>()];
+    let shift = 0;
+    for (const { at, removed, added } of this.#hunks) {
+      for (const [index, line] of removed.entries()) gone.set(at + index, this.#keyOf(line));
+      for (const [index, line] of added.entries()) come.set(at + shift + index, this.#keyOf(line));
+      shift += added.length - removed.length;
+    }
+    // Where one view gives way to another, the words that they share have not moved.
+    const moves = movesAmong(gone, come).filter(({ to }) => plainText((this.after[to] as ViewLine).line) !== "");
+    const movedLines = moves.reduce((sum, { length }) => sum + length, 0);
+    return come.size - movedLines <= Math.max(movedLines, 4) ? moves : [];
+  }
+
+  /** One hunk from the first change to the last. */
+  #span(): Hunk<ViewLine> {
+    const [first, last] = [this.#hunks[0], this.#hunks.at(-1)] as [Hunk<ViewLine>, Hunk<ViewLine>];
+    const following = this.before.length - last.at - last.removed.length;
+    const removed = this.#hunks.flatMap((hunk) => hunk.removed);
+    return { at: first.at, removed, added: this.after.slice(first.at, this.after.length - following) };
+  }
+
+  #showMove(found: Move, subject: string | undefined): string {
+    const isSwap =
+      this.#hunks.length === 2 && this.#added.length === found.length && this.before.length === this.after.length;
+    const move = subject && isSwap ? asMoveOf(subject, found, this.after) : found;
+    return `~ ${showLine(this.#refs, this.after[move.to] as ViewLine)} moved ${placeOf(move, this.before, this.after)}`;
   }
 
   #inContext(line: ViewLine): string {
