@@ -20,6 +20,12 @@ export interface Damage {
   everything: boolean;
 }
 
+export interface Mutation {
+  record: MutationRecord;
+  element: Element;
+  isTicker: boolean;
+}
+
 const undamaged = (): Damage => ({ around: new Set(), below: new Set(), reordered: new Set(), everything: false });
 
 let damage = undamaged();
@@ -35,12 +41,13 @@ const streaks = new WeakMap<Node, { since: number; last: number }>();
 const watchedRoots = new WeakSet<Node>();
 const waiters = new Set<() => void>();
 const sleepers = new Set<() => void>();
+const listeners: ((mutation: Mutation) => void)[] = [];
 const observer = new MutationObserver((records) => noteAll(records, isTickerRunning(armedAt || performance.now())));
 
 export function watch(root: Document | ShadowRoot): void {
   if (watchedRoots.has(root) || !RUNS_SCRIPTS) return;
   watchedRoots.add(root);
-  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  observer.observe(root, { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true });
   root.addEventListener("load", ({ target }) => target instanceof HTMLLinkElement && damageEverything(), true);
   root.addEventListener("scroll", (event) => noteMotion(event.target as Node), { capture: true, passive: true });
 }
@@ -69,7 +76,9 @@ function noteAll(records: MutationRecord[], byTicker = false): void {
     }
     // In a new document, too, a text or a style that never stops changing is a ticker. A list that grows is not.
     const hasStreak = armedAt === 0 && versions.elements === elementsBefore && isOnStreak(target, performance.now());
+    const changesBefore = changes;
     noteMotion(target, byTicker || hasStreak);
+    if (element) for (const hear of listeners) hear({ record, element, isTicker: changes === changesBefore });
   }
   // A page left alone for long must not pile up the elements that it has dropped.
   if (damage.around.size + damage.below.size > 20_000) damage = { ...undamaged(), everything: true };
@@ -141,6 +150,10 @@ export const hasTickedSince = (time: number): boolean => tickedAt >= time;
 export function changeCount(): number {
   catchUp();
   return changes;
+}
+
+export function onMutation(hear: (mutation: Mutation) => void): void {
+  listeners.push(hear);
 }
 
 export function onChange(wake: () => void): () => void {
