@@ -24,6 +24,8 @@ import {
   releaseField,
   setPicker,
 } from "./input/fields.ts";
+import { takeKeyHandling } from "./input/keystroke.ts";
+import { changeOnLeaving } from "./input/leaving.ts";
 import { guardPointer, pointerArrived, releasePointer } from "./input/pointer-guard.ts";
 import { hitTest, project, reach, reachThrough } from "./input/reach.ts";
 import { bringIntoView, scroll, scroller, scrollPosition, viewport } from "./input/scroll.ts";
@@ -39,9 +41,12 @@ import { census } from "./roots.ts";
 import { standIns } from "./stand-ins.ts";
 import { hasText, visibleText } from "./text.ts";
 import { beginAction, lastTaskAt, work } from "./watch/action.ts";
+import { sights } from "./watch/looks/appearance.ts";
+import { awaitsPasskey, cancelPasskey } from "./watch/prompts.ts";
 import { nextSecrets, secrets } from "./watch/secret-fields.ts";
 import { activity, arm, nextChange, rest } from "./watch/settle.ts";
 import { markDamaged, markExplored, watch } from "./watch/watch.ts";
+import { beginWitnessing, witnessed } from "./watch/witness.ts";
 
 type Module = Record<string, (...args: unknown[]) => unknown>;
 
@@ -50,8 +55,11 @@ const modules = new Map<string, Module>([[STAND_INS.name, standIns as unknown as
 const api: PageApi & PageNodeApi = {
   look(extent, arms) {
     if (arms) api.arm();
-    return look(extent);
+    return { ...look(extent), ...witnessed() };
   },
+  sights,
+  awaitsPasskey,
+  cancelPasskey,
   rest,
   isLong,
   distrust,
@@ -82,7 +90,7 @@ const api: PageApi & PageNodeApi = {
     return work(lastTaskAt());
   },
   async afterInput(looks, action) {
-    const released = { press: releasePointer(), hasStrayed: releaseField() };
+    const released = { press: releasePointer(), hasStrayed: releaseField(), keyHandling: takeKeyHandling() };
     const observed = await activity(true, action);
     const isStill = !observed.moving && !observed.busy && !observed.grown;
     beginDescribing();
@@ -102,6 +110,7 @@ const api: PageApi & PageNodeApi = {
   releasePointer,
   field,
   claimField,
+  changeOnLeaving,
   releaseField,
   setPicker,
   paste: (id, text) => paste(elementOf(id), text),
@@ -153,6 +162,7 @@ const api: PageApi & PageNodeApi = {
 export async function call(method: keyof typeof api, ...args: unknown[]): Promise<unknown> {
   // Not at load: watching the parser build a large page would slow it down.
   watch(document);
+  beginWitnessing();
   beginDescribing();
   try {
     return await (api[method] as (...args: unknown[]) => unknown)(...args);

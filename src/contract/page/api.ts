@@ -1,4 +1,5 @@
 // The contract between the engine and the script that runs inside each document.
+import type { Prompt } from "./prompts.ts";
 import type { ActionTime, Work } from "./work.ts";
 
 /** An element's number in its document. Refs are made from these only when a session is shown one. */
@@ -48,7 +49,42 @@ export type Patch = (Line | [start: number, end: number])[];
  */
 export type Extent = "whole" | "changes" | "if-active" | "title";
 
-export interface Look {
+/** A short text that the page showed for a while. */
+export interface Message {
+  text: string;
+  /** It was marked up as a message, or floated over the page. */
+  isAnnounced: boolean;
+  /** It has not gone yet, and is sent again when it has. */
+  isShowing?: boolean;
+  /** It only turned transparent, so the lines still hold it. */
+  hasFaded?: boolean;
+}
+
+/** A change that a person sees and no line shows. */
+export interface Sight {
+  item?: Item;
+  /** These never hold text from the page. */
+  words: string;
+  /** The page's text, which the words lead up to. */
+  text?: string;
+  /** It cannot be known whether anything changed. */
+  isDoubt?: boolean;
+}
+
+/** All of this is absent in a document that runs no scripts. */
+export interface Witnessed {
+  /** How many events of real input the document has had. */
+  inputs?: number;
+  /** Whether `sights` is worth asking for. */
+  mayLookDifferent?: boolean;
+  /** A clock or a ticker has changed the document since the latest action began. */
+  hasTicked?: boolean;
+  /** The messages that have come or gone since the last look. */
+  messages?: Message[];
+  prompt?: Prompt;
+}
+
+export interface Look extends Witnessed {
   /** JSON of a `Patch`, which crosses the protocol much faster as one string. Absent if nothing changed. */
   patch?: string;
   title: string;
@@ -127,10 +163,14 @@ export interface Aftermath {
   press: Press;
   /** Text was kept from another field. */
   hasStrayed: boolean;
+  keyHandling?: KeyHandling;
   activity: PageActivity;
   /** If it was asked for, and the document is still. The document is then armed again. */
   look?: Look;
 }
+
+/** The page has `blocked` a key as it went down, `taken` its character, or `deferred` a look at the field to a timer. */
+export type KeyHandling = "blocked" | "taken" | "deferred";
 
 /** A press `in-frame` went into a frame that came between, where it could not be swallowed. */
 export type Press = "hit" | "missed" | "in-frame" | "unseen";
@@ -155,8 +195,15 @@ export interface Field {
   type: string;
   secret: boolean;
   maxLength?: number;
+  /** False in a sandbox, where nobody hears keys. */
+  isScripted: boolean;
   /** A slider's least and greatest values, if it states them. */
   span?: [number, number];
+}
+
+export interface ValueChange {
+  before: string;
+  after: string;
 }
 
 export interface Choice {
@@ -184,6 +231,10 @@ export interface Refusal {
 
 export interface PageApi {
   look(extent: Extent, arms?: boolean): Look;
+  /** How the screen differs from when the latest action's first input arrived. */
+  sights(): Sight[];
+  awaitsPasskey(): Promise<boolean>;
+  cancelPasskey(): Promise<void>;
   /** Answers when a look might find something new. */
   rest(): Promise<void>;
   /** Whether it is many screens long, which neither a blank shell nor a wall is. */
@@ -231,8 +282,10 @@ export interface PageApi {
   releasePointer(): Press;
 
   field(id: NodeId): Field | "not-a-field" | "read-only";
-  /** Focuses the field, and until `releaseField` swallows text that is bound for any other. */
-  claimField(id: NodeId): boolean;
+  /** Focuses the field, and until `releaseField` swallows text that is bound for any other, and that of `mutedKey`. */
+  claimField(id: NodeId, mutedKey?: string): boolean;
+  /** Answers when the field loses the focus, with what the page then did to its value. A later call ends this one. */
+  changeOnLeaving(id: NodeId): Promise<ValueChange | null>;
   /** Whether text was kept from another field. */
   releaseField(): boolean;
   setPicker(id: NodeId, value: string): boolean;

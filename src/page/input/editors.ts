@@ -88,9 +88,10 @@ export function richText(host: Element): string {
         open ??= "";
         endLine();
       } else if (node instanceof Element) {
-        const { display, whiteSpaceCollapse } = getComputedStyle(node);
+        const { display, whiteSpaceCollapse, pointerEvents } = getComputedStyle(node);
+        const isPlaceholder = pointerEvents === "none" && node.getAttribute("contenteditable") === "false";
         const isBlock = !display.startsWith("inline");
-        if (display === "none") continue;
+        if (display === "none" || isPlaceholder) continue;
         if (isBlock) endLine();
         visit(node, whiteSpaceCollapse !== "collapse");
         if (isBlock) endLine();

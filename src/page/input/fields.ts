@@ -8,6 +8,7 @@ import { focusedElement } from "../roots.ts";
 import { RUNS_SCRIPTS } from "../watch/watch.ts";
 import { codeEditorOf, richText, wholeCode } from "./editors.ts";
 import { thumbOf } from "./field-box.ts";
+import { muteKey } from "./keystroke.ts";
 import { isSegment } from "./segments.ts";
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
@@ -72,6 +73,7 @@ export function field(id: NodeId): Field | "not-a-field" | "read-only" {
     type,
     secret: holdsSecret(element),
     maxLength: maxLength >= 0 ? maxLength : undefined,
+    isScripted: RUNS_SCRIPTS,
     span: kind === "slider" ? spanOf(element) : undefined,
   };
 }
@@ -87,7 +89,7 @@ export function fieldValue(field: HTMLElement): string {
 let claim: AbortController | undefined;
 let strayed = false;
 
-export function claimField(id: NodeId): boolean {
+export function claimField(id: NodeId, mutedKey?: string): boolean {
   const element = elementOf(id) as HTMLElement;
   const hasFocus = (): boolean => contains(element, focusedElement() ?? document);
   releaseField();
@@ -102,6 +104,7 @@ export function claimField(id: NodeId): boolean {
     event.stopImmediatePropagation();
   };
   if (RUNS_SCRIPTS) addEventListener("beforeinput", swallowStrays, { capture: true, signal: claim.signal });
+  if (mutedKey) muteKey(mutedKey, claim.signal);
   return true;
 }
 

@@ -3,6 +3,7 @@ import type { Line } from "../../contract/page/api.ts";
 import { withoutGlyphs } from "../aria/glyphs.ts";
 import { childElements, drawnChildren, shadowRootOf, tableInCanvas } from "../dom.ts";
 import { Refused } from "../nodes.ts";
+import { noteUndrawn } from "../watch/messages.ts";
 import { type Damage, watch } from "../watch/watch.ts";
 import { holdsListener, isHiddenFromReaders } from "./controls.ts";
 import { type Drawn, type Scope, saysNothingWhenEmpty, writeElement } from "./element-lines.ts";
@@ -101,6 +102,7 @@ class Walker {
 
     const style = getComputedStyle(element);
     const { display } = style;
+    if (display === "none") noteUndrawn(element);
     if (display === "none" || isHiddenFromReaders(element)) return undefined;
     if (name === "br") {
       if (outer.keepSpace) out.text("\n", element, true);
@@ -121,6 +123,7 @@ class Walker {
       muted: outer.muted,
       damaged,
     };
+    if (outer.visible && !scope.visible) noteUndrawn(element);
     if (isBlock) out.endLine();
     else if (!isInline || name === "text") out.space();
     const { depth, hanging, tag, clip } = out;
