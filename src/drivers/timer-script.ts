@@ -7,6 +7,7 @@ import {
   type Scheduled,
   WORK_EVENTS,
 } from "../contract/page/work.ts";
+import { PROMPT_SCRIPT } from "./prompt-script.ts";
 
 /** The calls that start work with no event to show for it, by the global that has them. */
 const HANDOFFS: Record<Handoff, Record<string, string>> = {
@@ -283,4 +284,4 @@ function watchTimers(events: typeof WORK_EVENTS, handoffs: typeof HANDOFFS, call
 }
 
 /** To run in each new document, in the page's world, before its scripts. */
-export const TIMER_SCRIPT = `"use strict"; (${watchTimers})(...${JSON.stringify([WORK_EVENTS, HANDOFFS, CALL_LAG_MS])});`;
+export const TIMER_SCRIPT = `"use strict"; (${watchTimers})(...${JSON.stringify([WORK_EVENTS, HANDOFFS, CALL_LAG_MS])}); ${PROMPT_SCRIPT}`;
