@@ -1,16 +1,17 @@
 // Replaces a field's text, and reads it back.
 import { type Remedy, type TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { clip, count, quote } from "../../base/text.ts";
-import type { Field, NodeId } from "../../contract/page/api.ts";
+import type { Field, KeyHandling, NodeId } from "../../contract/page/api.ts";
 import { ACCESS } from "../../contract/page/modules/access.ts";
 import { placeOf } from "../access/access.ts";
 import type { Handle } from "../see/frame.ts";
+import { roleAndName } from "../see/lines.ts";
 import { locate, locateAgain } from "../see/locate.ts";
 import type { Target } from "../see/target.ts";
 import type { Outcome } from "../settle/observe.ts";
-import type { Turn } from "../turn.ts";
+import { type Turn, timeOf } from "../turn.ts";
 import { aim } from "./aim.ts";
-import { COMMAND_KEY, pressChord, typeText } from "./keyboard.ts";
+import { COMMAND_KEY, pressChord, strokeOf, typeText } from "./keyboard.ts";
 import { click } from "./pointer.ts";
 import { likeness } from "./read-back.ts";
 import { fillBoxes, fillSegments } from "./segments.ts";
@@ -18,6 +19,9 @@ import { concealIfSecret } from "./sensitive.ts";
 import { requireSliderValue, slide } from "./slide.ts";
 
 const MAX_RETYPED = 100;
+const THROTTLE_MS = 100;
+/** Key handlers hear it, and it neither types nor gives the text away. */
+const SILENT_KEY = "Shift";
 const PICKER_FORMATS: Record<string, string> = {
   date: "2031-04-09",
   time: "14:30",
@@ -46,18 +50,44 @@ export async function fill(turn: Turn, target: Target, given: string, submit: bo
   if ((field.kind === "code" || field.kind === "rich" || field.type === "textarea") && hasEscapesForBreaks(text))
     warnings.push("\\n went in as a backslash and an n; for a new line, give a real line break");
 
-  return replaceText(turn, { handle, field, text, warnings, submit }, async () => {
-    await enter(turn, handle, field, text);
-    const kept = await readBack(turn, target, handle, field);
-    if (text.length > 1 && kept === text[0]) {
-      const boxes = await turn.call(handle.frame, "codeBoxesFrom", field.id);
-      if (boxes.length === text.length) return fillBoxes(turn, handle.frame, boxes, text);
-    }
-    if (kept === undefined || !wantsKeys(field, text, kept) || !(await turn.call(handle.frame, "describe", field.id)))
-      return kept;
-    await retype(turn, handle, field, text);
-    return readBack(turn, target, handle, field);
-  });
+  // A comma or a space may be a command, as in a field of tags.
+  const lastKey = isTypable(field, text) && field.isScripted ? text.match(/[\p{L}\p{N}]/gu)?.at(-1) : undefined;
+  const filling = { target, handle, field, text, lastKey, warnings, submit };
+  return replaceText(turn, filling, () => putText(turn, filling));
+}
+
+const isTaken = (handling?: KeyHandling): boolean => handling === "taken" || handling === "blocked";
+
+/** Enters the text at once, and again key by key if the page turns out to need that. */
+async function putText(turn: Turn, filling: Filling): Promise<string | undefined> {
+  const { handle, field, text, lastKey } = filling;
+  await enter(turn, filling);
+  const { kept, keyHandling } = await readBack(turn, filling);
+  if (kept === undefined) return undefined;
+  const wasTaken = isTaken(keyHandling);
+  if (text.length > 1 && (kept === text[0] || wasTaken)) {
+    const boxes = await turn.call(handle.frame, "codeBoxesFrom", field.id);
+    if (boxes.length === text.length) return fillBoxes(turn, handle.frame, boxes, text);
+  }
+  // Some masks take one key at a time, and make nonsense of anything else.
+  const isMangled = isTypable(field, text) && kept !== text && likeness(text, kept) !== "reformatted";
+  if (wasTaken || isMangled) {
+    if (!(await turn.call(handle.frame, "describe", field.id))) return kept;
+    await selectAll(turn, handle, field);
+    await pressChord(turn, "Backspace");
+    await typeText(turn, text);
+    const typed = (await readBack(turn, filling)).kept;
+    if (keyHandling !== "blocked" || typed !== kept || kept === text) return typed;
+    // A field that ignores every key, as some date pickers do, may still take text that is pasted.
+    await selectAll(turn, handle, field);
+    await enter(turn, { ...filling, lastKey: undefined });
+  } else if (keyHandling === "deferred" && lastKey && kept === text && text.endsWith(lastKey)) {
+    // The page's timer may have run before the text came.
+    if ((await turn.call(handle.frame, "focused"))?.item.id !== field.id) return kept;
+    await pressChord(turn, "Backspace");
+    await typeText(turn, lastKey);
+  } else return kept;
+  return (await readBack(turn, filling)).kept;
 }
 
 async function fillSplit(turn: Turn, handle: Handle, ids: NodeId[], text: string, submit: boolean): Promise<Outcome> {
@@ -72,24 +102,39 @@ async function fillSplit(turn: Turn, handle: Handle, ids: NodeId[], text: string
 const hasEscapesForBreaks = (text: string): boolean => text.includes("\\n") && !text.includes("\n");
 
 interface Filling {
+  target: Target;
   handle: Handle;
   field: Field;
   text: string;
+  /** The key that is down while the text goes in. */
+  lastKey?: string;
   warnings: string[];
   submit: boolean;
 }
 
 /** `put` enters the text over the selection, and gives what the field then holds. */
-async function replaceText(
-  turn: Turn,
-  { handle, field, text, warnings, submit }: Filling,
-  put: () => Promise<string | undefined>,
-): Promise<Outcome> {
-  await turn.leadUp("nothing was typed", () => selectAll(turn, handle, field));
+async function replaceText(turn: Turn, filling: Filling, put: () => Promise<string | undefined>): Promise<Outcome> {
+  const { handle, field, text, lastKey, warnings, submit } = filling;
+  await turn.leadUp("nothing was typed", () => selectAll(turn, handle, field, lastKey));
   const kept = await (submit ? turn.leadUp("the text was not submitted", put) : put());
   if (kept !== undefined && kept !== text) warnings.push(judge(turn, handle, field, text, kept));
   if (submit) await pressChord(turn, "Enter");
+  else if (kept !== undefined && field.kind === "text") watchLeaving(turn, filling, kept);
   return { warnings, target: { frame: handle.frame, item: { id: field.id } }, sure: !submit };
+}
+
+/** The step that takes the focus away may be quiet, or may leave the page, and then no line would show the loss. */
+function watchLeaving(turn: Turn, { handle, field, text }: Filling, kept: string): void {
+  const { tab } = turn;
+  const places = [tab.url, handle.frame.latest?.url ?? tab.url];
+  handle.frame.document.call("changeOnLeaving", field.id).then(
+    (change) => {
+      if (!change || likeness(change.before === kept ? text : change.before, change.after) === "reformatted") return;
+      const name = roleAndName(handle.item, 80);
+      tab.tell({ kind: "field-changed", field: name, holds: showValue(field, change.after) }, places);
+    },
+    () => {},
+  );
 }
 
 export interface StoredSecret {
@@ -108,10 +153,12 @@ export async function fillSecret(turn: Turn, target: Target, secret: StoredSecre
   const text = await turn.wait(secret.text());
   turn.tab.services.secrets.addValue(text);
 
-  return replaceText(turn, { handle, field, text, warnings, submit }, async () => {
+  const filling = { target, handle, field, text, warnings, submit };
+  return replaceText(turn, filling, async () => {
     const wasPut = await turn.send(() => document.module(ACCESS).insertInto(field.id, text));
     if ((await turn.call(handle.frame, "releaseField")) || !wasPut) throw lostFocus(turn, handle);
-    return readBack(turn, target, handle, field);
+    await pressChord(turn, SILENT_KEY);
+    return (await readBack(turn, filling)).kept;
   });
 }
 
@@ -136,30 +183,32 @@ function takesNoText(turn: Turn, handle: Handle, text: string): TillerError {
   return tillerError("wrong-element", `${turn.label(handle)} does not take text.`, remedy);
 }
 
-async function selectAll(turn: Turn, handle: Handle, { id, kind }: Field): Promise<void> {
-  const claim = (): Promise<boolean> => turn.send(() => handle.frame.document.call("claimField", id));
+async function selectAll(turn: Turn, handle: Handle, { id, kind }: Field, mutedKey?: string): Promise<void> {
+  const claim = (): Promise<boolean> => turn.send(() => handle.frame.document.call("claimField", id, mutedKey));
   if (!(await claim())) {
     // Some editors take the focus only from a real click.
     await click(turn, handle);
     if (!(await claim())) throw lostFocus(turn, handle);
   }
   if (kind !== "rich" && kind !== "code") return;
+  // An editor that renders on getting the focus puts its own selection back as it does.
+  await letEditorCatchUp(turn, handle);
   await pressChord(turn, `${COMMAND_KEY}+a`);
-  // An editor learns of a selection from an event that comes later.
-  await turn.call(handle.frame, "activity");
+  await letEditorCatchUp(turn, handle);
 }
 
-/** Some masks take one key at a time, and make nonsense of anything else. */
-function wantsKeys({ kind, maxLength = Number.POSITIVE_INFINITY }: Field, text: string, kept: string): boolean {
-  const isTypable = text.length > 1 && text.length <= Math.min(maxLength, MAX_RETYPED) && !/[\t\n]/.test(text);
-  return kind === "text" && isTypable && kept !== text && likeness(text, kept) !== "reformatted";
+/** An editor learns of a selection from an event that comes later, and may throttle that event. */
+async function letEditorCatchUp(turn: Turn, { frame }: Handle): Promise<void> {
+  const { work } = await turn.call(frame, "activity", false, timeOf(turn.startedAt));
+  const throttles = work?.scheduled?.timers.filter(({ delay, round }) => delay <= THROTTLE_MS && round === 0) ?? [];
+  if (throttles.length === 0) return;
+  await turn.pause(Math.max(...throttles.map(({ dueIn }) => dueIn)));
+  await turn.call(frame, "activity");
 }
 
-async function retype(turn: Turn, handle: Handle, field: Field, text: string): Promise<void> {
-  await selectAll(turn, handle, field);
-  await pressChord(turn, "Backspace");
-  await typeText(turn, text);
-  await turn.call(handle.frame, "releaseField");
+function isTypable({ kind, maxLength = Number.POSITIVE_INFINITY }: Field, text: string): boolean {
+  const fits = [...text].length > 1 && text.length <= Math.min(maxLength, MAX_RETYPED);
+  return kind === "text" && fits && !/\p{Cc}/u.test(text);
 }
 
 function lostFocus(turn: Turn, handle: Handle): TillerError {
@@ -171,7 +220,7 @@ function lostFocus(turn: Turn, handle: Handle): TillerError {
   });
 }
 
-async function enter(turn: Turn, handle: Handle, field: Field, text: string): Promise<void> {
+async function enter(turn: Turn, { handle, field, text, lastKey }: Filling): Promise<void> {
   const { id, kind, type } = field;
   const { document } = handle.frame;
   if (kind === "slider") await slide(turn, handle, field, Number(text));
@@ -181,15 +230,28 @@ async function enter(turn: Turn, handle: Handle, field: Field, text: string): Pr
       throw usageError(message, { goal: `Write it like ${PICKER_FORMATS[type]}` });
     }
   } else if (text === "") await pressChord(turn, "Backspace");
-  else if (kind === "text" || !(await turn.send(() => document.call("paste", id, text)))) {
+  else if (kind === "text" && /^[ -~]$/.test(text)) await typeText(turn, text);
+  else if (lastKey) {
+    const [down, up] = strokeOf(lastKey);
+    await turn.leadUp("nothing was typed", () => turn.send(() => turn.page.keys([down])));
     await turn.send(() => turn.page.insertText(text));
+    await turn.send(() => turn.page.keys([up]));
+  } else if (kind === "text" || !(await turn.send(() => document.call("paste", id, text)))) {
+    await turn.send(() => turn.page.insertText(text));
+    await pressChord(turn, SILENT_KEY);
   }
 }
 
-/** Undefined if the field has gone, as a code box does when its last digit signs the person in. */
-async function readBack(turn: Turn, target: Target, handle: Handle, { id }: Field): Promise<string | undefined> {
+async function readBack(turn: Turn, filling: Filling): Promise<{ kept?: string; keyHandling?: KeyHandling }> {
   // A page may put its own value back in a later task, or in the next frame.
-  if ((await turn.afterInput(handle.frame)).hasStrayed) throw lostFocus(turn, handle);
+  const { hasStrayed, keyHandling } = await turn.afterInput(filling.handle.frame);
+  // The box of a code that takes a key for itself passes the focus on as well.
+  if (hasStrayed && !isTaken(keyHandling)) throw lostFocus(turn, filling.handle);
+  return { kept: await heldText(turn, filling), keyHandling };
+}
+
+/** Undefined if the field has gone, as a code box does when its last digit signs the person in. */
+async function heldText(turn: Turn, { target, handle, field: { id } }: Filling): Promise<string | undefined> {
   const kept = await turn.call(handle.frame, "fieldValue", id);
   if (kept !== null) return kept;
   const twin = await locateAgain(turn, target);
@@ -197,9 +259,14 @@ async function readBack(turn: Turn, target: Target, handle: Handle, { id }: Fiel
   return (twin && typeof field === "object" ? await turn.call(twin.frame, "fieldValue", field.id) : null) ?? undefined;
 }
 
+function showValue({ secret }: Field, value: string): string {
+  return secret ? count([...value].length, "character") : quote(clip(value, 200));
+}
+
 /** A new format is a warning. Lost text is an error, so that a batch does not go on to submit it. */
-function judge(turn: Turn, handle: Handle, { secret, maxLength, kind }: Field, text: string, kept: string): string {
-  const shown = secret ? count([...kept].length, "character") : quote(clip(kept, 200));
+function judge(turn: Turn, handle: Handle, field: Field, text: string, kept: string): string {
+  const { secret, maxLength, kind } = field;
+  const shown = showValue(field, kept);
   const verdict = likeness(text, kept);
   // In code and in passwords, every character counts.
   if (verdict === "reformatted" && kind !== "code" && (!secret || /^[\d -]+$/.test(text)))

@@ -127,19 +127,21 @@ export function pressChord(turn: Turn, chord: string): Promise<void> {
   return turn.send(() => turn.page.keys(inputs));
 }
 
+/** The key that types a character, going down and coming up. */
+export function strokeOf(character: string): [down: KeyInput, up: KeyInput] {
+  const key = keyFor({ "\n": "Enter", "\r": "Enter", "\t": "Tab" }[character] ?? character);
+  const needsShift = PRINTABLE.some(([, , both]) => both[1] === character && both[0] !== character);
+  const modifiers: Modifier[] = needsShift ? ["Shift"] : [];
+  return [
+    { type: "down", key, modifiers },
+    { type: "up", key, modifiers },
+  ];
+}
+
 export async function typeText(turn: Turn, text: string): Promise<void> {
   const characters = [...text.replaceAll("\r\n", "\n")];
   for (const [index, character] of characters.entries()) {
-    const key = keyFor({ "\n": "Enter", "\r": "Enter", "\t": "Tab" }[character] ?? character);
-    const needsShift = PRINTABLE.some(([, , both]) => both[1] === character && both[0] !== character);
-    const modifiers: Modifier[] = needsShift ? ["Shift"] : [];
-    const strike = (): Promise<void> =>
-      turn.send(() =>
-        turn.page.keys([
-          { type: "down", key, modifiers },
-          { type: "up", key, modifiers },
-        ]),
-      );
+    const strike = (): Promise<void> => turn.send(() => turn.page.keys(strokeOf(character)));
     const left = characters.length - index - 1;
     await (left > 0
       ? turn.leadUp(`the last ${count(left, "character was", "characters were")} not typed`, strike)

@@ -7,6 +7,8 @@ const essence = (value: string): string => value.replace(/[^\p{L}\p{N}]/gu, "").
 const MIN_PHONE_DIGITS = 7;
 
 export function likeness(given: string, kept: string): Likeness {
+  // An empty mask still shows its signs, and an empty amount may show as zero.
+  if (given === "" && /^0*$/.test(essence(kept))) return "reformatted";
   if (/^-?\d+(\.\d+)?$/.test(given) ? isSameNumber(given, kept) : hasSameWords(given, kept)) return "reformatted";
   if (kept === "") return "rejected";
   return given.startsWith(kept) ? "truncated" : "different";
