@@ -12,6 +12,7 @@ import { concealIfSecret, concealReply, originOfDialog } from "../tab/act/sensit
 import { upload } from "../tab/act/upload.ts";
 import { showUrl } from "../tab/happenings.ts";
 import type { Frame } from "../tab/see/frame.ts";
+import { answerPrompt } from "../tab/settle/prompts.ts";
 import type { Turn } from "../tab/turn.ts";
 import { action } from "./define.ts";
 import { flag, Target } from "./inputs.ts";
@@ -87,7 +88,7 @@ export const forms = [
       const field = await turn.call(await focusedFrame(turn), "focused");
       concealIfSecret(turn, text.split(/[\t\r\n]/)[0] ?? "", turn.tab.view.focused?.item, field?.secret ?? false);
       await typeText(turn, text);
-      return { warnings: field?.editable ? [] : ["no text field had the focus"] };
+      return { isInput: true, warnings: field?.editable ? [] : ["no text field had the focus"] };
     },
   }),
   action({
@@ -105,7 +106,7 @@ export const forms = [
     async act({ key }, { turn }) {
       await focusedFrame(turn);
       await pressChord(turn, key);
-      return {};
+      return { isInput: true };
     },
   }),
   action({
@@ -156,7 +157,7 @@ export const forms = [
   }),
   action({
     name: "dialog",
-    summary: "Answer an alert, a confirm, a prompt or a question about leaving the page.",
+    summary: "Answer an alert, a confirm, a prompt or a question about leaving the page, or dismiss a passkey request.",
     input: {
       answer: z.enum(["accept", "dismiss"]),
       text: z.string().optional().describe("The reply to a prompt."),
@@ -168,6 +169,7 @@ export const forms = [
     async act({ answer, text, secret }, { turn, home, secrets }) {
       const { tab, operation } = turn;
       const { dialog } = tab;
+      if (!dialog && (await answerPrompt(turn, answer))) return { sure: true, notes: ["passkey request cancelled"] };
       if (!dialog)
         throw tillerError("not-found", "No dialog is open.", {
           goal: "For a dialog drawn by the page, click its button",

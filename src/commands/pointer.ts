@@ -30,7 +30,12 @@ const ClickInput = {
 
 function outcomeOf(turn: Turn, target: ParsedTarget, { handle, control, warnings }: Aim): Outcome {
   const item = { ...handle.item, id: control ?? handle.item.id };
-  return { target: { ...handle, item }, warnings, notes: target.by === "point" ? [`hit ${turn.label(handle)}`] : [] };
+  return {
+    isInput: true,
+    target: { ...handle, item },
+    warnings,
+    notes: target.by === "point" ? [`hit ${turn.label(handle)}`] : [],
+  };
 }
 
 async function clickOn(
@@ -130,7 +135,7 @@ export const pointer = [
       await sendMouse(turn, inputs);
       // The compositor scrolls first, and tells the page a frame later.
       if (type === "wheel") await turn.call(await turn.mainFrame(), "activity");
-      return { sure: type !== "up" };
+      return { isInput: true, sure: type !== "up" };
     },
   }),
   action({

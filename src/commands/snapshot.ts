@@ -7,6 +7,7 @@ import {
   type Snapshot,
   takeSnapshot,
 } from "../tab/see/snapshot.ts";
+import { lateMessages } from "../tab/settle/report.ts";
 import { pageCommand, toRead } from "./define.ts";
 import { flag, PageNumber, Target } from "./inputs.ts";
 
@@ -25,9 +26,10 @@ export const snapshot = pageCommand({
   readOnly: true,
   skipsFirstLook: true,
   needs: toRead,
-  async run({ target, ...options }, { turn, quiet }) {
+  async run({ target, ...options }, { turn, quiet, notify }) {
     const { tab } = turn;
     const scope = await lookForSnapshot(turn, target, options);
+    notify(...lateMessages(turn));
     // A part of the page does not tell what became of the rest, so that is still news for the next answer.
     if (!scope || tab.seen.main !== tab.view.main) tab.markSeen();
     return quiet ? headingOf(turn) : takeSnapshot(turn, { ...options, scope });

@@ -11,6 +11,7 @@ import { describeDialog, type Happening } from "./happenings.ts";
 import { Journal } from "./journal.ts";
 import { Queue } from "./queue.ts";
 import type { Frame } from "./see/frame.ts";
+import { Messages } from "./see/messages.ts";
 import type { Refs } from "./see/refs.ts";
 import { View, type ViewLine } from "./see/view.ts";
 import { Activity } from "./settle/activity.ts";
@@ -65,6 +66,7 @@ export class Tab {
   readonly view: View;
   readonly journal: Journal;
   readonly secretWatcher: SecretWatch;
+  readonly messages = new Messages();
   readonly queue: Queue;
   readonly activity: Activity;
   /** `changed` is for anything that a wait may be waiting for. */
@@ -109,6 +111,7 @@ export class Tab {
     this.view = new View(page, (frame, changed) => {
       if (frame.latest) services.secrets.addFromPage(frame.latest.secrets);
       if (frame.latest?.secrets.hasFields) this.secretWatcher.follow(frame.document);
+      this.messages.note(frame);
       if (changed) services.refs.followTwins(frame);
     });
 
@@ -164,6 +167,7 @@ export class Tab {
   markSeen(): void {
     const { main, lines } = this.view;
     this.seen = { main, isRead: main?.isRead, lines, url: this.url };
+    this.messages.forget();
   }
 
   /** Why the page cannot be used at all just now. */

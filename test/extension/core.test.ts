@@ -17,6 +17,8 @@ await Promise.all(
     "core/forms",
     "core/navigation",
     "core/outcomes",
+    "core/noticing",
+    "core/like-a-person",
     "core/editors",
     "debug/routes",
   ].map((name) => import(`../${name}.test.ts`)),

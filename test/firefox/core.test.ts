@@ -13,6 +13,8 @@ if (FIREFOX) {
       "core/forms",
       "core/navigation",
       "core/outcomes",
+      "core/noticing",
+      "core/like-a-person",
       "debug/routes",
     ].map((name) => import(`../${name}.test.ts`)),
   );
