@@ -1,5 +1,7 @@
 // What one caller may do in one browser. The pipeline asks before every step.
+
 import { type Remedy, refusal } from "../base/errors.ts";
+import { isLoopback } from "../base/loopback.ts";
 import { clip } from "../base/text.ts";
 import { type Switch, WITHHELD } from "../contract/extension/api.ts";
 import type { Mode } from "../contract/socket/messages.ts";
@@ -69,11 +71,29 @@ export class Permissions {
   /** Throws what is refused, and gives the question to put to a person, if there is one. */
   check(command: string, need: Need, tab: TabPlace | undefined): Question | undefined {
     const destinations = destinationsOf(need);
-    this.requireTier(need.tier, command, destinations[0] ?? tab?.url);
+    this.requireTier(need.tier, command, this.#sitesOf(need, tab));
     for (const url of destinations) this.#requireDestination(url, need.tier);
     if (tab && this.usesTab(need)) this.requireTab(tab, need.tier);
-    const isFree = this.situation.mode === "fresh" || need.reaches === "files" || need.reaches === "network rules";
-    return need.tier !== "full" || this.#limit || isFree ? undefined : this.#question(command, need, tab);
+    return need.tier !== "full" || this.#limit || this.#isFree(need, tab)
+      ? undefined
+      : this.#question(command, need, tab);
+  }
+
+  /** Whether a `full` call needs no approval where there is no grant. */
+  #isFree(need: Need, tab: TabPlace | undefined): boolean {
+    const { mode, browser } = this.situation;
+    if (mode === "fresh" || need.reaches === "files" || need.reaches === "network rules") return true;
+    // An application on this machine is the agent's own work, and `eval` reaches the same data.
+    if (browser !== "own" || (need.reaches !== "storage" && need.reaches !== "signed-in requests")) return false;
+    const sites = this.#sitesOf(need, tab);
+    return sites.length > 0 && sites.every((origin) => isLoopback(new URL(origin)));
+  }
+
+  /** Gives the origins that a call is about, and none if it is about every site or no web page. */
+  #sitesOf(need: Need, tab: TabPlace | undefined): string[] {
+    const destinations = destinationsOf(need);
+    const urls = destinations.length === 0 && tab && this.usesTab(need) ? [tab.url] : destinations;
+    return need.everySite ? [] : [...new Set(urls.flatMap((url) => webOrigin(url) ?? []))];
   }
 
   /** In the person's browser, leading a tab elsewhere takes away a page of theirs, so that page counts too. */
@@ -86,9 +106,9 @@ export class Permissions {
     return !this.#limit || !isBelow(this.#limit.tier, tier);
   }
 
-  requireTier(tier: Tier, what: string, url?: string): void {
+  requireTier(tier: Tier, what: string, sites: string[] = []): void {
     if (this.hasTier(tier)) return;
-    throw refusal(`${what} needs the ${tier} tier, and ${this.#standing()}.`, this.widerGrant(tier, url));
+    throw refusal(`${what} needs the ${tier} tier, and ${this.#standing()}.`, this.widerGrant(tier, sites));
   }
 
   requireTab(tab: TabPlace, tier: Tier = "read"): void {
@@ -102,7 +122,7 @@ export class Permissions {
   /** `subject` starts the sentence that the host ends, as "That frame is from" does. */
   requireHost(url: string, subject: string, tier: Tier = "read"): void {
     if (this.allowsHost(url)) return;
-    const remedy = webOrigin(url) ? this.widerGrant(tier, url) : { goal: "Open a page on a granted host" };
+    const remedy = webOrigin(url) ? this.widerGrant(tier, [url]) : { goal: "Open a page on a granted host" };
     throw refusal(`${subject} ${placeOf(url)}, and ${this.#standing()}.`, remedy);
   }
 
@@ -119,15 +139,20 @@ export class Permissions {
     return coversDomain(this.#hosts, domain);
   }
 
-  /** The least change that would allow it. */
-  widerGrant(needed: Tier, url?: string): Remedy {
+  /** Names the narrowest grant that allows that tier on those sites. It keeps the hosts that the agent has by name. */
+  widerGrant(needed: Tier, sites: string[] = []): Remedy {
     const { agent, grant, browser } = this.situation;
     const tier = grant && isBelow(needed, grant.tier) ? grant.tier : needed;
-    const kept = grant?.hosts ?? (browser === "person's" ? [] : [ANY_HOST]);
-    const added = url && webOrigin(url) && !coversUrl(kept, url) ? [placeOf(url)] : [];
+    const present = grant?.hosts ?? (browser === "person's" ? [] : [ANY_HOST]);
+    const kept = sites.length > 0 && tier !== grant?.tier ? present.filter((host) => host !== ANY_HOST) : present;
+    const added = sites.filter((url) => !coversUrl(kept, url)).map(placeOf);
     const ownOnly = browser !== "person's" && (!grant || grant.ownOnly);
     const input = { agent, tier, hosts: [[...kept, ...added].join() || "HOST"], ownOnly };
-    return { goal: "A person can allow it by approving", command: "grants set", input };
+    const goal =
+      kept.length < present.length
+        ? "A person can allow it, on those hosts only and in place of all others, by approving"
+        : "A person can allow it by approving";
+    return { goal, command: "grants set", input };
   }
 
   #isOffScreen({ isOnScreen }: TabPlace): boolean {
@@ -152,10 +177,8 @@ export class Permissions {
   }
 
   #question(command: string, need: Need, tab: TabPlace | undefined): Question {
-    const origins = (this.usesTab(need) ? [tab?.url ?? BLANK] : destinationsOf(need)).flatMap(
-      (url) => webOrigin(url) ?? [],
-    );
-    const sites = need.everySite || origins.length === 0 ? "every site" : [...new Set(origins)].join(", ");
+    const origins = this.#sitesOf(need, tab);
+    const sites = origins.join(", ") || "every site";
     const { profile, browser } = this.situation;
     const purpose = need.purpose ?? `run ${command}`;
     const where = profile ? `the profile ${profile}` : `the ${browser} browser`;
@@ -163,7 +186,7 @@ export class Permissions {
       to: need.reaches === "clipboard" ? purpose : `${purpose} for ${sites} in ${where}`,
       details: [...(need.details ?? []), ...(tab ? [`Tab: ${tab.id} ${clip(tab.url, 200)}`] : [])],
       because: `${command} needs the full tier`,
-      remedy: this.widerGrant("full"),
+      remedy: this.widerGrant("full", origins),
     };
   }
 }

@@ -63,7 +63,7 @@ test("no command asks for less than its kind of work takes", () => {
   for (const { name, entry, need, example, input } of examplesFor("http://localhost:1", "#field")) {
     const isAction = "until" in entry.input.properties && !entry.readOnly;
     if (isAction || input.expression || input.fn) assert.notEqual(need.tier, "read", example);
-    if (/^(cookies|storage|state|clipboard)\b|^(request|http-auth|upload|route)$/.test(name) && !entry.readOnly)
+    if (/^(cookies|storage|state|clipboard)\b|^(request|upload|route)$/.test(name) && !entry.readOnly)
       assert.equal(need.tier, "full", example);
     if (/^(cookies|storage|clipboard)\b/.test(name)) assert.equal(need.tier, "full", example);
   }

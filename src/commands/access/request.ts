@@ -86,12 +86,11 @@ export const requests = [
     stdin: "password",
     examples: ["http-auth localhost:3000 admin 'correct horse'"],
     ...common,
-    needs: ({ origin, username }, { cwd }) => ({
-      tier: "full",
+    needs: ({ origin }, { cwd }) => ({
+      tier: "act",
       reaches: "signed-in requests",
-      purpose: "set HTTP credentials",
       url: toOrigin(origin, cwd),
-      details: [`User: ${quote(username)}`],
+      anyTab: true,
     }),
     async run({ origin: given, username, password: line }, { sites, caller, secrets, turn }) {
       const [origin, password] = [toOrigin(given, caller.cwd), line.replace(/\r?\n$/, "")];
