@@ -1,5 +1,7 @@
 // Connects to a browser that Tiller did not launch. Closing ends the connection, and only a borrowed browser with it.
+
 import { refusal, tillerError, usageError } from "../base/errors.ts";
+import { isHere } from "../base/loopback.ts";
 import { unlessAborted } from "../base/time.ts";
 import type { Endpoint } from "../contract/socket/control.ts";
 import { BidiBrowser } from "../drivers/bidi/browser.ts";
@@ -9,7 +11,7 @@ import { carryingFiles } from "../drivers/file-carrier.ts";
 import { webSocketTransport } from "../drivers/websocket.ts";
 import type { Settings } from "../settings/settings.ts";
 import { Courier } from "./courier.ts";
-import { type Address, addressOf, isHere, request, socketOf, unreachable } from "./endpoint-http.ts";
+import { type Address, addressOf, request, socketOf, unreachable } from "./endpoint-http.ts";
 import type { RunningBrowser } from "./launch.ts";
 import { browserOptions } from "./plan.ts";
 import { advertisedSockets } from "./running.ts";

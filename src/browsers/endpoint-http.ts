@@ -1,7 +1,7 @@
 // Plain HTTP with a debugging endpoint or a WebDriver server. An address may hold a key, so errors give only its origin.
 import { unescape as decode } from "node:querystring";
 import { type TillerError, tillerError } from "../base/errors.ts";
-import { isLoopback } from "../base/loopback.ts";
+import { directIfHere, isHere } from "../base/loopback.ts";
 import { clip } from "../base/text.ts";
 
 export interface Address {
@@ -13,9 +13,6 @@ export interface Reply {
   status: number;
   json: unknown;
 }
-
-/** A server that listens on every interface gives 0.0.0.0 as its own address. */
-export const isHere = (url: URL): boolean => isLoopback(url) || url.hostname === "0.0.0.0";
 
 /** A name and a password in the address become a header. */
 export function addressOf(given: string, headers: Record<string, string> = {}): Address {
@@ -53,6 +50,7 @@ export async function request(
       headers: body ? { "content-type": "application/json; charset=utf-8", ...headers } : headers,
       body: body && JSON.stringify(body),
       redirect: "manual",
+      dispatcher: await directIfHere(target),
       signal: AbortSignal.timeout(limit),
     });
     return { status: response.status, json: await response.json().catch(() => undefined) };

@@ -1,12 +1,14 @@
 // A browser borrowed from a Selenium Grid or any W3C WebDriver server. Queueing for a free one is that server's work.
+
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { zipSync } from "fflate";
 import { type TillerError, tillerError } from "../base/errors.ts";
+import { isHere } from "../base/loopback.ts";
 import { clip, quote } from "../base/text.ts";
 import { BIDI_CAPABILITIES } from "../drivers/bidi/browser.ts";
 import type { Settings } from "../settings/settings.ts";
-import { type Address, isHere, type Reply, request, socketOf } from "./endpoint-http.ts";
+import { type Address, type Reply, request, socketOf } from "./endpoint-http.ts";
 
 /** Grid keeps a request in its queue for five minutes. */
 const NEW_SESSION_LIMIT_MS = 330_000;

@@ -1,6 +1,8 @@
 // A client of SearXNG's JSON API.
+
 import * as z from "zod";
 import { type ErrorCode, TillerError, tillerError } from "../base/errors.ts";
+import { directIfHere } from "../base/loopback.ts";
 import { clip, quote, seconds } from "../base/text.ts";
 import { type Address, addressOf } from "../browsers/endpoint-http.ts";
 
@@ -101,7 +103,8 @@ async function fetchPage(
     throw problem(kind, `Cannot reach SearXNG at ${endpoint}: ${why}.`, "Start it, or correct its address");
   };
   const signal = AbortSignal.any([cancel, expiry]);
-  const response = await fetch(url, { headers, redirect: "manual", signal }).catch(unreachable);
+  const dispatcher = await directIfHere(url);
+  const response = await fetch(url, { headers, redirect: "manual", signal, dispatcher }).catch(unreachable);
   const body: unknown = await response
     .json()
     .catch((error: Error) => (error instanceof SyntaxError ? undefined : unreachable(error)));

@@ -1,19 +1,17 @@
 import { tillerError } from "../../base/errors.ts";
-import { isLoopback, isUnderLocalhost, lookupAsBrowser } from "../../base/loopback.ts";
+import { type Dispatcher, directIfHere, isHere, lookupAsBrowser } from "../../base/loopback.ts";
 import { planProxy } from "../../browsers/plan.ts";
 import type { Settings } from "../../settings/settings.ts";
 
-type Dispatcher = RequestInit["dispatcher"];
-
 /** Sends a request the way that the browser would: through its proxy, and with its trust in certificates. */
 export async function dispatcherFor(url: URL, { proxy: given, acceptInsecureCerts }: Settings): Promise<Dispatcher> {
-  const proxy = isLoopback(url) ? undefined : planProxy(given, undefined);
-  if (!proxy && !acceptInsecureCerts && !isUnderLocalhost(url.hostname)) return undefined;
+  const proxy = isHere(url) ? undefined : planProxy(given, undefined);
+  if (!proxy && !acceptInsecureCerts) return directIfHere(url);
   if (proxy?.server.protocol === "socks4:") {
     const remedy = { goal: "Use a socks5 or http proxy, or fetch it in the page with eval" };
     throw tillerError("unsupported", "request cannot go through a SOCKS 4 proxy.", remedy);
   }
-  const { EnvHttpProxyAgent } = await import("./undici.ts");
+  const { EnvHttpProxyAgent } = await import("../../base/undici.ts");
   const server = proxy?.server.href ?? "";
   const agent = new EnvHttpProxyAgent({
     httpProxy: server,

@@ -1,2 +1,2 @@
 // Loaded only when it is needed. A bundled CommonJS library has no named exports of its own to import later.
-export { EnvHttpProxyAgent } from "undici";
+export { Agent, EnvHttpProxyAgent } from "undici";
