@@ -52,7 +52,11 @@ export async function planLaunch(
   const place = snap ? homeInSnap(home, snap) : home;
   // A snap may be unable to write to the folder that the settings name.
   const reachable = snap ? { ...settings, artifactFolder: undefined } : settings;
-  const options = { ...browserOptions(place, reachable), viewport: settings.headed ? undefined : settings.viewport };
+  const options = {
+    ...browserOptions(place, reachable),
+    viewport: settings.headed ? undefined : settings.viewport,
+    isPersistent: profile !== undefined,
+  };
   const given = profile && settings.userDataDir;
   const isForeignProfile = given ? !claim(given) : false;
   let folder: string;

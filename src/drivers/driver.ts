@@ -56,6 +56,8 @@ export interface BrowserOptions {
   /** There is none when the window sets the size. */
   viewport?: { width: number; height: number };
   downloadFolder: string;
+  /** The profile outlives the browser, so what it stores should reach the disk before a crash can lose it. */
+  isPersistent?: boolean;
   /** Sources to run in every document, before the page's own scripts. */
   initScripts?: string[];
 }

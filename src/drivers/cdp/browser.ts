@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Protocol } from "devtools-protocol";
 import { Emitter } from "../../base/emitter.ts";
+import { within } from "../../base/time.ts";
 import type { BrowserDriver, BrowserEvents, BrowserOptions, Interceptor, PageDriver } from "../driver.ts";
 import { BrowserGone } from "../driver.ts";
 import { CdpConnection, type CdpSession, ignoreCdpError } from "./connection.ts";
@@ -7,6 +9,8 @@ import { watchDownloads } from "./downloads.ts";
 import { Interception } from "./interception.ts";
 import { CdpPage } from "./page.ts";
 import type { Transport } from "./transport.ts";
+
+const FLUSH_EVERY_MS = 500;
 
 export class CdpBrowser implements BrowserDriver {
   readonly events = new Emitter<BrowserEvents>();
@@ -31,6 +35,7 @@ export class CdpBrowser implements BrowserDriver {
       }),
       browser.#allowDownloads(),
     ]);
+    if (options.isPersistent) void browser.#keepFlushingCookies();
     return browser;
   }
 
@@ -91,6 +96,14 @@ export class CdpBrowser implements BrowserDriver {
 
   async close(): Promise<void> {
     await this.#root.send("Browser.close").catch(ignoreCdpError);
+  }
+
+  /** No event reports a cookie that a script sets, so this goes by the clock. With nothing changed, nothing is written. */
+  async #keepFlushingCookies(): Promise<void> {
+    while (!this.#root.closed) {
+      await sleep(FLUSH_EVERY_MS, undefined, { ref: false });
+      for (const page of this.#pages.values()) if (await within(FLUSH_EVERY_MS, page.flushCookies())) break;
+    }
   }
 
   async #allowDownloads(browserContextId?: string): Promise<void> {

@@ -57,6 +57,7 @@ export class CdpPage implements PageDriver {
   readonly #parts: PageParts;
   readonly #session: CdpSession;
   readonly #isShared: boolean;
+  readonly #isPersistent: boolean;
   #driving: NodeJS.Timeout | undefined;
   readonly #frames: Frames;
   readonly #network: NetworkWatcher;
@@ -68,6 +69,7 @@ export class CdpPage implements PageDriver {
 
   constructor({ root, session, targetId, browserContextId, options, opener, isShared = false }: NewPage) {
     this.#isShared = isShared;
+    this.#isPersistent = Boolean(options.isPersistent) && browserContextId === undefined;
     this.#session = session;
     this.#frames = new Frames(targetId, this.events);
     this.#network = new NetworkWatcher(targetId, this.events);
@@ -285,8 +287,20 @@ export class CdpPage implements PageDriver {
     return { x: area.pageX, y: area.pageY, width: area.clientWidth, height: area.clientHeight };
   }
 
+  /**
+   * The browser writes a profile's cookies every 30 s, and after any deletion, even one that finds nothing. Only a page
+   * can ask for that. Gives false if this one cannot, or its cookies are not the profile's.
+   */
+  async flushCookies(): Promise<boolean> {
+    if (!this.#isPersistent) return false;
+    const nothing = { origin: "https://tiller.invalid", storageTypes: "cookies" };
+    return (await this.#session.send("Storage.clearDataForOrigin", nothing).catch(ignoreCdpError)) !== undefined;
+  }
+
   /** The browser agrees at once and closes later, or forgets to if a new page arrives meanwhile. */
   async close(): Promise<boolean> {
+    // This may be the last page.
+    void this.flushCookies();
     const gone = new Promise((resolve) => this.#session.on("detached", resolve));
     for (let request = 1; request <= CLOSE_REQUESTS; request++) {
       await this.#parts.root.send("Target.closeTarget", { targetId: this.#parts.targetId }).catch(ignoreCdpError);
