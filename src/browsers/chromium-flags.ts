@@ -1,6 +1,12 @@
 import type { Launch } from "./plan.ts";
 
-const NO_BACKGROUND_NETWORKING = [
+/** A browser refuses this port before it opens a socket or asks a proxy. */
+const NOWHERE = "https://localhost:1/";
+
+export const NO_BACKGROUND_NETWORKING = [
+  // No flag turns off the check for Google accounts or the components that are fetched on demand.
+  `--gaia-config-contents=${JSON.stringify({ urls: { list_accounts_url: { url: NOWHERE } } })}`,
+  `--component-updater=url-source=${NOWHERE}`,
   "--disable-background-networking",
   "--disable-breakpad",
   "--disable-client-side-phishing-detection",
@@ -70,6 +76,8 @@ export function profileFlags({ folder, isForeignProfile, settings, proxy }: Laun
     `--user-data-dir=${folder}`,
     // Keeps session cookies where the browser does not let us write the preference for that.
     "--restore-last-session",
+    // Local storage is otherwise written 5 s or more after a change, and lost if the browser is killed before.
+    "--enable-aggressive-domstorage-flushing",
     // The browser refuses to start its sandbox as root.
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ...(settings.acceptInsecureCerts ? ["--ignore-certificate-errors"] : []),

@@ -1,10 +1,12 @@
 // Runs Lighthouse's own command line, which starts a browser with a temporary profile.
+
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { tillerError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
+import { NO_BACKGROUND_NETWORKING } from "../../browsers/chromium-flags.ts";
 import { findBrowser } from "../../browsers/find.ts";
 import { kindOf } from "../../browsers/kinds.ts";
 import type { Settings } from "../../settings/settings.ts";
@@ -51,17 +53,26 @@ export function runLighthouse(
       command: "install",
     });
 
-  const flags = ["--headless", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...chromeArgs];
+  const flags = [
+    "--headless",
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ...NO_BACKGROUND_NETWORKING,
+    ...chromeArgs,
+  ];
+  const quoted = (flag: string): string => flag.replace(/=(.*)/s, flag.includes('"') ? "='$1'" : '="$1"');
   return inTemporaryFolder(async (folder) => {
     const args = [
       ...[script, url, "--quiet", "--no-enable-error-reporting", "--output=json", "--output=html"],
       `--output-path=${join(folder, "page")}`,
-      `--chrome-flags=${flags.map((flag) => flag.replace(/=(.*)/s, '="$1"')).join(" ")}`,
+      `--chrome-flags=${flags.map(quoted).join(" ")}`,
       ...(desktop ? ["--preset=desktop"] : []),
       ...(categories?.length ? [`--only-categories=${categories.join()}`] : []),
     ];
     const complaint = await new Promise<string | undefined>((resolve) => {
-      const options = { cwd: folder, env: { ...process.env, CHROME_PATH: browser } };
+      // It reaches its browser through a port on this machine, which must not go through the environment's proxy.
+      const { no_proxy, NO_PROXY } = process.env;
+      const direct = [no_proxy ?? NO_PROXY, "127.0.0.1", "localhost"].filter(Boolean).join();
+      const options = { cwd: folder, env: { ...process.env, CHROME_PATH: browser, no_proxy: direct } };
       const child = execFile(process.execPath, args, options, (error, _, stderr) =>
         resolve(error ? stderr.trim() || error.message : undefined),
       );
