@@ -55,7 +55,7 @@ test("the command line narrows a grant freely, and widens none without a person"
     [denied.code, denied.stderr],
     [
       3,
-      `open needs the act tier, and the agent "cli" has read on any host. A person can allow it by approving: tiller grants set cli --tier act --hosts '*'`,
+      `open needs the act tier, and the agent "cli" has read on any host. A person can allow it, on those hosts only and in place of all others, by approving: tiller grants set cli --tier act --hosts localhost:1`,
     ],
   );
   writeFileSync(join(home, "grants.json"), '{"grants": [{"agent": "*", "tier": "reed", "hosts": []}]}');
