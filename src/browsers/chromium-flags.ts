@@ -40,13 +40,16 @@ const NO_THROTTLING = [
 /** Every launch on a profile must agree on these: a mismatch makes the browser delete the profile's cookies. */
 const PASSWORD_STORE = ["--password-store=basic", "--use-mock-keychain"];
 
-const DISABLED_FEATURES = [
-  // These call home.
+export const FEATURES_THAT_CALL_HOME = [
   "AutofillServerCommunication",
   "MediaRouter",
   "NetworkTimeServiceQuerying",
   "OptimizationHints",
   "Translate",
+];
+
+const DISABLED_FEATURES = [
+  ...FEATURES_THAT_CALL_HOME,
   // A page restored from this cache sends no load events and no requests.
   "BackForwardCache",
   // Input is dropped while the last page's picture is held on screen.

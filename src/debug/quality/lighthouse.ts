@@ -6,7 +6,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { tillerError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
-import { NO_BACKGROUND_NETWORKING } from "../../browsers/chromium-flags.ts";
+import { FEATURES_THAT_CALL_HOME, NO_BACKGROUND_NETWORKING } from "../../browsers/chromium-flags.ts";
 import { findBrowser } from "../../browsers/find.ts";
 import { kindOf } from "../../browsers/kinds.ts";
 import type { Settings } from "../../settings/settings.ts";
@@ -57,6 +57,8 @@ export function runLighthouse(
     "--headless",
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ...NO_BACKGROUND_NETWORKING,
+    // This replaces Lighthouse's own list, so it repeats the features of that which affect a measurement.
+    `--disable-features=${[...FEATURES_THAT_CALL_HOME, "CalculateNativeWinOcclusion", "RenderDocument"].join()}`,
     ...chromeArgs,
   ];
   const quoted = (flag: string): string => flag.replace(/=(.*)/s, flag.includes('"') ? "='$1'" : '="$1"');
