@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { usageError } from "../base/errors.ts";
 import type { Box, NodeId, Property } from "../contract/page/api.ts";
-import { toScreen } from "../tab/see/capture.ts";
 import type { Frame } from "../tab/see/frame.ts";
 import { allMatches, locate } from "../tab/see/locate.ts";
+import { toScreen } from "../tab/see/screen.ts";
 import type { Turn } from "../tab/turn.ts";
 import { pageCommand, toRead } from "./define.ts";
 import { flag, Target } from "./inputs.ts";

@@ -6,14 +6,16 @@ import { usageError } from "../base/errors.ts";
 import { artifactFolder, makePrivateFolder } from "../base/paths.ts";
 import { count } from "../base/text.ts";
 import type { ImageFormat } from "../contract/page/api.ts";
-import { capture, toTiles } from "../tab/see/capture.ts";
 import { locate } from "../tab/see/locate.ts";
+import { capture } from "../tab/see/picture/capture.ts";
+import { forModel } from "../tab/see/picture/for-model.ts";
 import { pageCommand, toRead } from "./define.ts";
 import { flag, Target } from "./inputs.ts";
 
 const EXTENSIONS: Record<string, ImageFormat> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp" };
 /** Each costs a model about 2,000 tokens. */
 const ATTACHED_TILES = 5;
+const STITCH_LIMIT_MS = 30_000;
 
 export const screenshot = pageCommand({
   name: "screenshot",
@@ -29,20 +31,24 @@ export const screenshot = pageCommand({
   examples: ["screenshot", "screenshot home.jpg --full", "screenshot --annotate"],
   printsValue: true,
   needs: toRead,
-  async run({ path: given, full, target, format: asked, annotate }, { turn, files, home, settings, attach, notify }) {
+  async run({ path: given, full, target, format: asked, annotate }, context) {
+    const { turn, files, home, settings, caller, attach, notify } = context;
     const format = formatFor(given, asked);
     if (full && target)
       throw usageError("A screenshot is of the whole page or of a target, not both.", { goal: "Leave one out" });
     const chosenPath = given && (await files.forWriting(given));
     const element = target && (await locate(turn, target));
+    if (full || element) turn.operation.allow(STITCH_LIMIT_MS);
     const captured = await capture(turn, { format, full, element, annotate });
     const { base64, ...picture } = captured;
     const path = chosenPath ?? (await newArtifact({ home, settings }, "screenshot", format));
     await writeOutput(path, Buffer.from(base64, "base64"));
-    const parts = await toTiles(turn, captured, format);
-    for (const data of parts.length > 0 ? parts.slice(0, ATTACHED_TILES) : [base64])
-      attach({ data, mimeType: `image/${format}` });
-    if (parts.length === 0) return { path, ...picture };
+    const { parts, scale } = await forModel(turn, captured, format, Boolean(full || element));
+    for (const data of parts.slice(0, ATTACHED_TILES)) attach({ data, mimeType: `image/${format}` });
+    // The command line shows no picture, and the file is never scaled.
+    if (scale !== 1 && caller.dialect !== "cli")
+      notify(`! the picture is scaled down: multiply its points by ${Number((1 / scale).toFixed(3))} to click`);
+    if (parts.length === 1) return { path, ...picture };
     const tiles = await saveTiles(artifactFolder({ home, settings }), path, parts);
     const shown = parts.length > ATTACHED_TILES ? `; at most the first ${ATTACHED_TILES} come with this answer` : "";
     notify(

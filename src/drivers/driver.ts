@@ -157,8 +157,10 @@ export interface PageDriver {
   keys(inputs: KeyInput[]): Promise<void>;
   insertText(text: string): Promise<void>;
   answerDialog(accept: boolean, text?: string): Promise<void>;
-  /** Gives the picture as base64. `clip` is in page coordinates. */
-  screenshot(options: { format: ImageFormat; clip?: Box; beyondViewport?: boolean }): Promise<string>;
+  /** Gives the picture as base64, in the screen's own pixels. `clip` is in the page's CSS pixels. */
+  screenshot(options: { format: ImageFormat; clip?: Box; beyondViewport?: boolean; scale?: number }): Promise<string>;
+  /** The browser can `scale` a picture that has a `clip`. */
+  readonly scalesPictures?: boolean;
   /** Waits until the page is gone. Gives false if the browser keeps it open. */
   close(): Promise<boolean>;
 }

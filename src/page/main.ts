@@ -30,12 +30,12 @@ import { guardPointer, pointerArrived, releasePointer } from "./input/pointer-gu
 import { hitTest, project, reach, reachThrough } from "./input/reach.ts";
 import { bringIntoView, scroll, scroller, scrollPosition, viewport } from "./input/scroll.ts";
 import { codeBoxesFrom, segmentsOf } from "./input/segments.ts";
-import { drawBadges, visibleBoxes } from "./lines/badges.ts";
 import { adoptListener } from "./lines/controls.ts";
 import { beginDescribing, describe } from "./lines/item.ts";
 import { distrust, fragmentLine, isLong, linesOf, linesOnScreen, look, takeNewParts } from "./lines/look.ts";
 import { property } from "./lines/property.ts";
 import { query, queryIds } from "./lines/query.ts";
+import { visibleBoxes } from "./lines/visible-boxes.ts";
 import { elementIfPresent, elementOf, Refused } from "./nodes.ts";
 import { census } from "./roots.ts";
 import { standIns } from "./stand-ins.ts";
@@ -137,7 +137,6 @@ const api: PageApi & PageNodeApi = {
   bringIntoView,
   viewport,
   visibleBoxes,
-  drawBadges,
 
   root: () => document,
   node: elementOf,

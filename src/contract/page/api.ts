@@ -216,11 +216,6 @@ export interface Choice {
   isAction?: boolean;
 }
 
-export interface Badge {
-  label: string;
-  box: Box;
-}
-
 export type ImageFormat = "png" | "jpeg" | "webp";
 
 /** A call that failed for a reason that the caller can mend. */
@@ -318,10 +313,9 @@ export interface PageApi {
   scroll(scroller: NodeId | null, direction: Direction, amount?: number): void;
   scrollPosition(scroller: NodeId | null): ScrollPosition;
   bringIntoView(id: NodeId): void;
-  viewport(): Box & { pageWidth: number; pageHeight: number };
+  viewport(): Box & { pageWidth: number; pageHeight: number; pixelRatio: number };
   /** Boxes of those elements that a picture would show; null for the rest. */
   visibleBoxes(ids: NodeId[], wholePage: boolean): (Box | null)[];
-  drawBadges(png: string, badges: Badge[], format: ImageFormat): Promise<string>;
 }
 
 /** For drivers: these take or give nodes, which only a protocol can carry. */

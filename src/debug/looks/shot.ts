@@ -1,15 +1,17 @@
 // A picture of a page that comes out the same every time.
+
 import type { PNG } from "pngjs";
 import { tillerError } from "../../base/errors.ts";
 import type { Box } from "../../contract/page/api.ts";
 import { layoutModule } from "../../contract/page/modules/layout.ts";
-import { toScreen } from "../../tab/see/capture.ts";
 import { allMatches } from "../../tab/see/locate.ts";
+import { shoot } from "../../tab/see/picture/shoot.ts";
+import { MAX_SIDE } from "../../tab/see/picture/stitch.ts";
+import { toScreen } from "../../tab/see/screen.ts";
 import { parseTarget } from "../../tab/see/target.ts";
 import { type Turn, unlessGone } from "../../tab/turn.ts";
 
-/** Browsers cannot draw a larger picture, and two of these fill 400 MB. */
-const MAX_SIDE = 16_383;
+/** Two pictures of this size fill 400 MB. */
 const MAX_PIXELS = 50_000_000;
 
 export interface Shot {
@@ -28,7 +30,7 @@ export async function takeShot(turn: Turn, full: boolean, maskTargets: string[])
   try {
     await turn.wait(Promise.all(modules.map((module) => unlessGone(module.still()))));
     await turn.call(main, "activity");
-    const { pageWidth, pageHeight, ...viewport } = await turn.call(main, "viewport");
+    const { pageWidth, pageHeight, pixelRatio, ...viewport } = await turn.call(main, "viewport");
     const area = full ? { x: 0, y: 0, width: pageWidth, height: pageHeight } : viewport;
     if (Math.max(area.width, area.height) > MAX_SIDE || area.width * area.height > MAX_PIXELS) {
       const message = `The page is ${area.width}x${area.height}, which is too large for one picture.`;
@@ -39,7 +41,7 @@ export async function takeShot(turn: Turn, full: boolean, maskTargets: string[])
       .flat()
       .map((box) => ({ ...box, x: box.x + viewport.x - area.x, y: box.y + viewport.y - area.y }));
     // Always by a clip: a phone shows less than the viewport of a page that overflows.
-    const base64 = await turn.wait(turn.page.screenshot({ format: "png", clip: area, beyondViewport: full }));
+    const base64 = await shoot(turn, { ...viewport, pixelRatio }, { format: "png", clip: area, beyondViewport: full });
     return {
       png: Buffer.from(base64, "base64"),
       area,

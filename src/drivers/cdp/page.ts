@@ -1,6 +1,6 @@
 import { Emitter } from "../../base/emitter.ts";
 import { within } from "../../base/time.ts";
-import type { Box, ImageFormat, Point } from "../../contract/page/api.ts";
+import type { Box, Point } from "../../contract/page/api.ts";
 import type {
   BrowserOptions,
   DocumentDriver,
@@ -47,6 +47,7 @@ const UNLOAD_MS = 600;
 const CLOSE_REQUESTS = 5;
 
 export class CdpPage implements PageDriver {
+  readonly scalesPictures = true;
   readonly events = new Emitter<PageEvents>();
   readonly ready: Promise<unknown>;
   readonly inspector: Inspector;
@@ -268,23 +269,21 @@ export class CdpPage implements PageDriver {
     await this.#session.send("Page.handleJavaScriptDialog", { accept, promptText });
   }
 
-  async screenshot(options: { format: ImageFormat; clip?: Box; beyondViewport?: boolean }): Promise<string> {
-    const { format, beyondViewport } = options;
-    // The picture is in CSS pixels whatever the device, so that a point in the picture is a point to click.
-    const scale = 1 / (this.#parts.emulation.screen?.scale ?? 1);
-    const clip = options.clip ?? (scale === 1 ? undefined : await this.#visibleArea());
+  async screenshot(options: Parameters<PageDriver["screenshot"]>[0]): Promise<string> {
+    const { format, beyondViewport, clip, scale = 1 } = options;
     const { data } = await this.#session.send("Page.captureScreenshot", {
       format,
-      clip: clip && { ...clip, scale },
+      clip: clip && { ...(await this.#zoomed(clip)), scale },
       captureBeyondViewport: beyondViewport,
       optimizeForSpeed: true,
     });
     return data;
   }
 
-  async #visibleArea(): Promise<Box> {
-    const { cssVisualViewport: area } = await this.#session.send("Page.getLayoutMetrics");
-    return { x: area.pageX, y: area.pageY, width: area.clientWidth, height: area.clientHeight };
+  /** A clip is in the pixels of a page that its person has not zoomed. */
+  async #zoomed({ x, y, width, height }: Box): Promise<Box> {
+    const { zoom = 1 } = (await this.#session.send("Page.getLayoutMetrics")).cssVisualViewport;
+    return { x: x * zoom, y: y * zoom, width: width * zoom, height: height * zoom };
   }
 
   /**

@@ -76,7 +76,7 @@ export function bringIntoView(id: NodeId): void {
   elementOf(id).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
 }
 
-export function viewport(): Box & { pageWidth: number; pageHeight: number } {
-  const { scrollWidth, scrollHeight } = page();
-  return { ...viewportBox(), x: scrollX, y: scrollY, pageWidth: scrollWidth, pageHeight: scrollHeight };
+export function viewport(): Box & { pageWidth: number; pageHeight: number; pixelRatio: number } {
+  const { scrollWidth: pageWidth, scrollHeight: pageHeight } = page();
+  return { ...viewportBox(), x: scrollX, y: scrollY, pageWidth, pageHeight, pixelRatio: devicePixelRatio };
 }

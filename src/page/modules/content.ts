@@ -2,7 +2,7 @@
 import type { NodeId } from "../../contract/page/api.ts";
 import type { ContentApi } from "../../contract/page/modules/content.ts";
 import type { Core } from "../core.ts";
-import { html, slice, startDownload } from "./content/files.ts";
+import { html, startDownload } from "./content/files.ts";
 import { gridOf, TABLES } from "./content/grid.ts";
 import { addressOf, assetsIn, formsIn, shownFile } from "./content/inventory.ts";
 import { walkDocument } from "./content/main-content.ts";
@@ -29,6 +29,5 @@ export default function content(core: Core): ContentApi {
     shownFile: (id) => shownFile(core.elementOf(id)),
     startDownload,
     html: () => html(core),
-    slice,
   };
 }

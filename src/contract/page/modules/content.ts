@@ -1,4 +1,4 @@
-import type { ImageFormat, Item, NodeId, PageModule } from "../api.ts";
+import type { Item, NodeId, PageModule } from "../api.ts";
 
 /** A paragraph, a list item, a piece of code or a table, as Markdown. */
 export interface Block {
@@ -71,8 +71,6 @@ export interface ContentApi {
   shownFile(id: NodeId): string | null;
   startDownload(url: string): void;
   html(): string;
-  /** Cuts a picture across. Pictures are base64. */
-  slice(picture: string, height: number, format: ImageFormat): Promise<string[]>;
 }
 
 export interface ArticleApi {

@@ -1,4 +1,3 @@
-import type { ImageFormat } from "../../../contract/page/api.ts";
 import type { Core } from "../../core.ts";
 
 /** The link is never put in the page, so the page cannot see it. */
@@ -25,17 +24,4 @@ export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return bytes;
-}
-
-export async function slice(picture: string, height: number, format: ImageFormat): Promise<string[]> {
-  const whole = await createImageBitmap(new Blob([fromBase64(picture)]));
-  const tiles: string[] = [];
-  for (let top = 0; top < whole.height; top += height) {
-    const canvas = document.createElementNS("http://www.w3.org/1999/xhtml", "canvas") as HTMLCanvasElement;
-    Object.assign(canvas, { width: whole.width, height: Math.min(height, whole.height - top) });
-    canvas.getContext("2d")?.drawImage(whole, 0, -top);
-    tiles.push(canvas.toDataURL(`image/${format}`).split(",")[1] ?? "");
-  }
-  whole.close();
-  return tiles;
 }
