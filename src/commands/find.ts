@@ -1,11 +1,16 @@
 import * as z from "zod";
 import { usageError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
+import { CONTENT } from "../contract/page/modules/content.ts";
 import { hunt } from "../tab/act/scroll.ts";
 import { type Found, matchingLines, showMatches } from "../tab/see/find.ts";
+import { itemsOf } from "../tab/see/item-index.ts";
 import type { ViewLine } from "../tab/see/view.ts";
+import type { Turn } from "../tab/turn.ts";
 import { pageCommand } from "./define.ts";
 import { flag, Target } from "./inputs.ts";
+
+const MAX_FOLDED = 10;
 
 interface Findings {
   matches: Found[];
@@ -45,13 +50,12 @@ export const find = pageCommand({
     const ending = scroll ? await hunt(turn, within, () => search().length > 0) : hasScroller ? "possible" : undefined;
     if (scroll) turn.tab.markSeen();
     const positions = search();
-    const scrolling = positions.length > 0 || ending === "found" ? undefined : ending;
-    return {
-      matches: showMatches(turn.refs, view.lines, positions, pattern, all, (part) => secrets.mask(part)),
-      total: positions.length,
-      scrolling,
-      text,
-    };
+    const mask = (part: string): string => secrets.mask(part);
+    const folded = await foldedMatches(turn, pattern, all, mask);
+    const total = positions.length + folded.total;
+    const scrolling = total > 0 || ending === "found" ? undefined : ending;
+    const matches = [...showMatches(turn.refs, view.lines, positions, pattern, all, mask), ...folded.matches];
+    return { matches, total, scrolling, text };
   },
   render({ matches, total, scrolling, text }, spell) {
     const lines = matches.flatMap(({ under, lines }) => [...(under ? [`under ${under}:`] : []), ...lines]);
@@ -65,11 +69,36 @@ export const find = pageCommand({
   },
 });
 
+/** A closed `details` element has only its summary in the snapshot. */
+async function foldedMatches(
+  turn: Turn,
+  pattern: RegExp,
+  all: boolean,
+  mask: (text: string) => string,
+): Promise<{ matches: Found[]; total: number }> {
+  const isClosed = ({ line }: ViewLine): boolean => itemsOf(line).some(({ states }) => states?.includes("collapsed"));
+  const frames = new Set(turn.tab.view.lines.filter(isClosed).map(({ frame }) => frame));
+  const answers = await turn.inEachFrame(({ document }) => document.module(CONTENT).folded(), [...frames]);
+  const sections = answers.flatMap(({ frame, result }) =>
+    result.flatMap(({ summary, text }) => {
+      const item = frame.placed(summary)?.item;
+      const rows = text.split("\n").filter((row) => row !== item?.name);
+      const lines = rows.map((row, index) => ({ frame, index, depth: 0, line: { depth: 0, parts: [row] } }));
+      const positions = matchingLines(lines, pattern);
+      return item && positions.length > 0 ? { handle: { frame, item }, lines, positions } : [];
+    }),
+  );
+  const matches = sections.slice(0, all ? undefined : MAX_FOLDED).flatMap(({ handle, lines, positions }) =>
+    showMatches(turn.refs, lines, all ? positions : positions.slice(0, 1), pattern, all, mask).map((found, index) => ({
+      ...found,
+      under: index === 0 ? `closed ${turn.label(handle)}` : undefined,
+    })),
+  );
+  return { matches, total: sections.reduce((sum, { positions }) => sum + positions.length, 0) };
+}
+
 function toPattern(text: string, isRegex = false): RegExp {
-  const literal = text
-    .trim()
-    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
-    .replace(/\s+/g, "\\s*");
+  const literal = text.trim().split(/\s+/).map(RegExp.escape).join("\\s*");
   try {
     return new RegExp(isRegex ? text : literal, "i");
   } catch (error) {

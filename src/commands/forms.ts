@@ -138,7 +138,8 @@ export const forms = [
   }),
   action({
     name: "upload",
-    summary: "Give files from the workspace to a file input, or to a button that opens a file chooser.",
+    summary:
+      "Give files or a folder from the workspace to a file input, a button that opens a file chooser, or a drop zone.",
     input: { target: Target, files: z.array(z.string().min(1)).min(1) },
     positionals: ["target", "files"],
     examples: ["upload @e5 report.pdf"],

@@ -111,8 +111,11 @@ export interface KeyInput {
 export type Verdict =
   | { action: "block" }
   /** `responseHeaders` are set on the server's response. An empty value takes one away. */
-  | { action: "continue"; headers: Record<string, string>; responseHeaders?: Record<string, string> }
+  | { action: "continue"; headers: Record<string, string>; responseHeaders?: Amendment; isFallback?: boolean }
   | { action: "respond"; status: number; headers: Record<string, string>; body: string | Uint8Array };
+
+/** Changes to a response's headers, which may depend on those that it has. All names are in lower case. */
+export type Amendment = Record<string, string> | ((real: Record<string, string>) => Record<string, string>);
 
 export interface Interceptor {
   /** Only requests whose URL starts with this are held up. */

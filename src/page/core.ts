@@ -6,7 +6,7 @@ import { closest, contains, drawnChildren, drawnParent, shadowRootOf, tableInCan
 import { boxesOf, isDrawn } from "./geometry.ts";
 import { isControl } from "./lines/controls.ts";
 import { beginDescribing, describe, shownName } from "./lines/item.ts";
-import { elementOf, idOf, Refused } from "./nodes.ts";
+import { elementOf, idOf, idOfOwn, Refused } from "./nodes.ts";
 import { allRoots, elementAt, selectAll } from "./roots.ts";
 import { visibleText } from "./text.ts";
 
@@ -23,6 +23,7 @@ export const core = {
   elementOf,
   holdsSecret,
   idOf,
+  idOfOwn,
   isControl,
   isDrawn,
   markSecret,

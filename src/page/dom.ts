@@ -57,3 +57,10 @@ export function contains(ancestor: Element, node: Node): boolean {
 export function collapseSpace(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
+
+const UNDRAWN = new Set("style template noscript head title desc defs symbol metadata annotation datalist".split(" "));
+
+/** A script holds no elements, unless a page displays it to host them, as the error overlay of Next.js does. */
+export function isUndrawn(element: Element, tag: string): boolean {
+  return UNDRAWN.has(tag) || (tag === "script" && !element.firstElementChild);
+}

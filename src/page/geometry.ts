@@ -1,5 +1,6 @@
 import type { Box, Point } from "../contract/page/api.ts";
 import { drawnChildren, drawnParent } from "./dom.ts";
+import { boxOfArea, boxOfStroke, imageOf } from "./shapes.ts";
 
 export function viewportBox(): Box {
   return { x: 0, y: 0, width: innerWidth, height: innerHeight };
@@ -21,6 +22,8 @@ export function middle({ x, y, width, height }: Box): Point {
 export function boxesOf(element: Element): DOMRect[] {
   const own = [...element.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
   if (own.length > 0) return own;
+  if (element instanceof HTMLAreaElement) return [boxOfArea(element) ?? []].flat();
+  if (element instanceof SVGGeometryElement) return [boxOfStroke(element) ?? []].flat();
   const { display, overflow } = getComputedStyle(element);
   if (display === "none" || overflow !== "visible") return [];
   return drawnChildren(element).flatMap((child) => (child instanceof Element ? boxesOf(child) : textBoxes(child)));
@@ -33,8 +36,8 @@ function textBoxes(node: Node): DOMRect[] {
 }
 
 export function isDrawn(element: Element): boolean {
-  const shown =
-    element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === "contents";
+  const drawn = (element instanceof HTMLAreaElement && imageOf(element)) || element;
+  const shown = drawn.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === "contents";
   return shown && boxesOf(element).length > 0;
 }
 

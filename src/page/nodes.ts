@@ -3,6 +3,8 @@ import type { NodeId, Refusal } from "../contract/page/api.ts";
 const ids = new WeakMap<Element, NodeId>();
 const elements = new Map<NodeId, WeakRef<Element>>();
 const collected = new FinalizationRegistry<NodeId>((id) => elements.delete(id));
+/** These elements are Tiller's own, and are never put in the page. */
+const own = new WeakSet<Element>();
 let lastId = 0;
 
 export function idOf(element: Element): NodeId {
@@ -16,9 +18,14 @@ export function idOf(element: Element): NodeId {
   return id;
 }
 
+export function idOfOwn(element: Element): NodeId {
+  own.add(element);
+  return idOf(element);
+}
+
 export function elementIfPresent(id: NodeId): Element | undefined {
   const element = elements.get(id)?.deref();
-  return element?.isConnected ? element : undefined;
+  return element && (element.isConnected || own.has(element)) ? element : undefined;
 }
 
 export function elementOf(id: NodeId): Element {

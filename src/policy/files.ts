@@ -1,9 +1,10 @@
 // Which files a caller may read and write, and which take a person's approval.
-import { type Stats, statSync } from "node:fs";
+
+import { readdirSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { refusal, type TillerError, tillerError } from "../base/errors.ts";
+import { refusal, type TillerError, tillerError, usageError } from "../base/errors.ts";
 import { localPathOf } from "../base/file-url.ts";
 import { artifactFolder, type Places } from "../base/paths.ts";
 import type { Caller } from "../contract/socket/messages.ts";
@@ -11,6 +12,7 @@ import { Approvals, type Question } from "./approvals.ts";
 import { isInside, looksLikeCredentials, looksLikeSavedState, realPath } from "./paths.ts";
 import type { Permissions } from "./permissions.ts";
 
+const MAX_FOLDER_FILES = 2000;
 const MIB = 2 ** 20;
 
 /** A page gets to see what is opened or uploaded; what is read or written stays with the caller. */
@@ -80,24 +82,30 @@ export class FileAccess {
    * gives the real paths.
    */
   forUpload(givens: string[], limitMiB: number): (destination: Destination) => Promise<string[]> {
-    const files = givens.map((given) => {
-      const path = this.#resolve(given);
-      const question = this.#concern(given, path, "upload");
-      if (question) this.#approvals.requireChance(question);
-      const stats = regularFile(path);
-      if (stats.size > limitMiB * MIB) {
-        const message = `${path} is ${showSize(stats.size)}, and an upload may be ${limitMiB} MiB.`;
-        const remedy = { goal: "A person can raise maxUploadMiB in config.json" };
-        throw tillerError("too-large", message, remedy);
-      }
-      return { given, path, stats };
-    });
+    const files = givens
+      .flatMap((given) => this.#filesIn(given))
+      .map((given) => {
+        const path = this.#resolve(given);
+        const question = this.#concern(given, path, "upload");
+        if (question) this.#approvals.requireChance(question);
+        const stats = regularFile(path);
+        if (stats.size > limitMiB * MIB) {
+          const message = `${path} is ${showSize(stats.size)}, and an upload may be ${limitMiB} MiB.`;
+          const remedy = { goal: "A person can raise maxUploadMiB in config.json" };
+          throw tillerError("too-large", message, remedy);
+        }
+        return { given, path, stats };
+      });
     return async (destination) => {
       for (const { given } of files) await this.#permit(given, "upload", destination);
       for (const { given, path, stats } of files) {
         if (this.#resolve(given) !== path || stamp(statSync(path)) !== stamp(stats)) throw changed(given);
       }
-      return files.map(({ path }) => path);
+      const added = givens
+        .flatMap((given) => this.#filesIn(given))
+        .find((one) => !files.some(({ given }) => given === one));
+      if (added) throw changed(added);
+      return givens.map((given) => this.#resolve(given));
     };
   }
 
@@ -111,6 +119,21 @@ export class FileAccess {
     } catch {
       return false;
     }
+  }
+
+  /** A folder is uploaded whole, so each of its files has to be allowed. */
+  #filesIn(given: string): string[] {
+    const path = this.#resolve(given);
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [given];
+    const question = this.#concern(given, path, "upload");
+    if (question)
+      throw refusal(`${question.because}, so it cannot be uploaded as a folder.`, { goal: "Name its files" });
+    const files = readdirSync(path, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory());
+    if (files.length === 0 || files.length > MAX_FOLDER_FILES)
+      throw usageError(`${path} holds ${files.length} files, and a folder may hold 1 to ${MAX_FOLDER_FILES}.`, {
+        goal: "Choose another",
+      });
+    return files.map(({ parentPath, name }) => resolve(parentPath, name));
   }
 
   #resolve(given: string): string {

@@ -47,7 +47,35 @@ export class DownloadTrap {
   }
 }
 
-const lastPageRequest = ({ journal }: Tab): NetworkRequest | undefined =>
+/**
+ * Until this is disposed of, a PDF that the tab or its popups go to is saved and not shown. Asking for it again would
+ * not do, as a form's answer or a one-time link comes only once.
+ */
+export async function savingPdfs(turn: Turn, prefix = "http"): Promise<Disposable> {
+  let isOn = true;
+  const asAttachment = (real: Record<string, string>): Record<string, string> =>
+    real["content-type"]?.toLowerCase().startsWith(PDF)
+      ? { "content-disposition": `attachment${/;.*/s.exec(real["content-disposition"] ?? "")?.[0] ?? ""}` }
+      : {};
+  const stop = await turn.wait(
+    turn.page.intercept({
+      prefix,
+      inherited: true,
+      decide: ({ type, headers }) =>
+        isOn && type === "document"
+          ? { action: "continue", headers, responseHeaders: asAttachment, isFallback: true }
+          : undefined,
+    }),
+  );
+  return {
+    [Symbol.dispose]() {
+      isOn = false;
+      stop().catch(() => {});
+    },
+  };
+}
+
+export const lastPageRequest = ({ journal }: Tab): NetworkRequest | undefined =>
   journal.network.entries.findLast(({ value }) => value.isMainDocument)?.value;
 
 /** The address of the PDF that the tab last went to. */
@@ -79,6 +107,8 @@ export async function atAddress<Result>(
 async function visit(turn: Turn, url: string): Promise<Download | undefined> {
   const { tab, operation } = turn;
   using trap = new DownloadTrap(turn.access).watch(tab);
+  // Holding up only this address costs a page that is no PDF next to nothing.
+  using _saving = url.startsWith("http") ? await savingPdfs(turn, url.replace(/#.*/s, "")) : undefined;
   const loading = navigate(turn, url);
   let isLoaded = false;
   const ended = (): void => {

@@ -17,12 +17,28 @@ export function tooLargeToRead(url: string): TillerError {
 }
 
 /** A PDF is parsed in the turn's tab, and keeps that busy. */
-export async function blocksOfFile(turn: Turn, path: string, type: string, url: string): Promise<Block[]> {
+export async function blocksOfFile(
+  turn: Turn,
+  path: string,
+  type: string,
+  url: string,
+  charset?: string,
+): Promise<Block[]> {
   if ((await stat(path)).size > MAX_READ_BYTES) throw tooLargeToRead(url);
   const bytes = await readFile(path);
   if (type === PDF) return pdfBlocks(turn, bytes);
-  const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n").trimEnd();
+  const text = decoderFor(charset).decode(bytes).replaceAll("\r\n", "\n").trimEnd();
   return text ? [{ kind: "code", text }] : [];
+}
+
+function decoderFor(charset: string | undefined): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(charset);
+  } catch {
+    throw tillerError("file", `The file is in the encoding ${charset}, which no browser knows.`, {
+      goal: "Download it",
+    });
+  }
 }
 
 async function pdfBlocks(turn: Turn, bytes: Buffer): Promise<Block[]> {

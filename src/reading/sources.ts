@@ -12,7 +12,7 @@ import { type Settled, settle } from "../tab/settle/settle.ts";
 import type { TabSet } from "../tab/tab-set.ts";
 import type { Turn } from "../tab/turn.ts";
 import { type Content, contentOf } from "./blocks.ts";
-import { atAddress, downloadFrom, finish, forceDownload, typeOf } from "./downloads.ts";
+import { atAddress, downloadFrom, finish, forceDownload, lastPageRequest, typeOf } from "./downloads.ts";
 import { blocksOfFile, hasText, MAX_READ_BYTES, PDF, tooLargeToRead } from "./files.ts";
 import { inTemporaryTab } from "./temporary-tab.ts";
 
@@ -43,6 +43,10 @@ export async function readTab(turn: Turn, reader: Reader, scope?: Handle): Promi
   const content = await contentOf(turn, scope, { links: reader.links, findMain: reader.findMain });
   const { type } = content;
   if (type !== PDF) return { ...content, url, file: hasText(type) ? undefined : type };
+  if (lastPageRequest(turn.tab)?.method === "POST") {
+    const remedy = { goal: "Go back, give the form's button to download, and read that file", command: "back" };
+    throw tillerError("unsupported", "This PDF is a form's answer, and the browser does not hand it over.", remedy);
+  }
   const blob = url.startsWith("blob:") ? await downloadFrom(turn, await turn.mainFrame(), url) : undefined;
   return inTemporaryTab(reader, async (own) => {
     if (url.startsWith("file:"))
@@ -95,8 +99,10 @@ async function readDownload(turn: Turn, download: Download, url: string): Promis
   const file = await finish(download, turn.operation, (received, total) => {
     if (Math.max(received, total) > MAX_READ_BYTES) throw tooLargeToRead(url);
   });
+  const declared = Object.entries(lastPageRequest(turn.tab)?.detail?.wire().received ?? {});
+  const charset = /charset="?([\w-]+)/i.exec(declared.find(([name]) => /^content-type$/i.test(name))?.[1] ?? "")?.[1];
   try {
-    return { url, type, title: download.suggestedName, blocks: await blocksOfFile(turn, file, type, url) };
+    return { url, type, title: download.suggestedName, blocks: await blocksOfFile(turn, file, type, url, charset) };
   } finally {
     await rm(file, { force: true });
   }

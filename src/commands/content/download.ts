@@ -5,7 +5,16 @@ import { hasCode, TillerError, tillerError, usageError } from "../../base/errors
 import { quote } from "../../base/text.ts";
 import { CONTENT } from "../../contract/page/modules/content.ts";
 import type { Download } from "../../drivers/exporter.ts";
-import { atAddress, DownloadTrap, downloadFrom, finish, forceDownload, typeOf } from "../../reading/downloads.ts";
+import {
+  atAddress,
+  DownloadTrap,
+  downloadFrom,
+  finish,
+  forceDownload,
+  lastPageRequest,
+  savingPdfs,
+  typeOf,
+} from "../../reading/downloads.ts";
 import { inTemporaryTab } from "../../reading/temporary-tab.ts";
 import { click } from "../../tab/act/pointer.ts";
 import { showUrl } from "../../tab/happenings.ts";
@@ -103,6 +112,7 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
   const [tabsBefore, urlBefore] = [tabs.all, tab.url];
   const newTabs = (): Tab[] => tabs.all.filter((one) => !tabsBefore.includes(one) && !tabs.temporary.has(one.driver));
   using trap = new DownloadTrap(turn.access).watch(tab);
+  using _saving = await savingPdfs(turn);
   // A link with a target starts its download in the tab that it opens.
   const stopAdopting = tab.events.on("changed", () => {
     for (const popup of newTabs()) trap.watch(popup);
@@ -127,7 +137,8 @@ async function byClicking(turn: Turn, handle: Handle, { tabs }: SessionContext):
   throw tillerError(
     "no-effect",
     `${label} was clicked, and ${shown ? `led to ${showUrl(shown)} in place of a download` : "started no download"}.`,
-    shown
+    // Asking for a form's answer by its address would give another page.
+    shown && lastPageRequest(newTabs()[0] ?? tab)?.method !== "POST"
       ? { goal: "To save that", command: "download", input: { target: shown } }
       : { goal: "See what it did", command: "snapshot" },
   );

@@ -1,7 +1,8 @@
 // A popup starts loading before it is announced, so while any page intercepts, the requests of all are held up.
+
 import type * as Bidi from "webdriver-bidi-protocol";
-import type { Interceptor } from "../driver.ts";
-import { amended, matching, verdictOn } from "../verdict.ts";
+import type { Amendment, Interceptor } from "../driver.ts";
+import { amended, changesTo, matching, verdictOn } from "../verdict.ts";
 import { type BidiConnection, ignoreBidiError } from "./connection.ts";
 import { headerMap, typeOf } from "./network.ts";
 
@@ -24,7 +25,7 @@ export class Interception {
   readonly #forAll = new Set<Interceptor>();
   readonly #challenged = new Set<string>();
   /** The changes that await each request's response. Responses are held up only while there are any. */
-  readonly #amendments = new Map<string, { url: string; changes: Record<string, string> }>();
+  readonly #amendments = new Map<string, { url: string; changes: Amendment }>();
   #responseIntercept: Promise<Bidi.Network.AddInterceptResult> | undefined;
   #users = 0;
   #intercept: Promise<Bidi.Network.AddInterceptResult> | undefined;
@@ -105,9 +106,11 @@ export class Interception {
     const { request, url, method } = event.request;
     // Firefox sends a preflight only after its request was decided, and the rule may have been used up by that.
     const prepared = method === "OPTIONS" ? [...this.#amendments.values()].find((one) => one.url === url) : undefined;
-    const changes = (this.#amendments.get(request) ?? prepared)?.changes;
+    const real = event.response.headers.flatMap(oneForEachLine);
+    const texts = real.map(({ name, value }) => ({ name, value: value.value }));
+    const changes = changesTo(texts, (this.#amendments.get(request) ?? prepared)?.changes ?? {});
     this.#amendments.delete(request);
-    const headers = changes && amended(event.response.headers.flatMap(oneForEachLine), changes, headerList);
+    const headers = Object.keys(changes).length > 0 ? amended(real, changes, headerList) : undefined;
     await this.#connection.send("network.continueResponse", { request, headers }).finally(() => this.#release());
   }
 

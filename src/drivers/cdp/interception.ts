@@ -1,7 +1,7 @@
 // A session has one set of Fetch patterns, so everything that intercepts requests goes through here.
 import type { Protocol } from "devtools-protocol";
-import type { Interceptor } from "../driver.ts";
-import { amended, matching, verdictOn } from "../verdict.ts";
+import type { Amendment, Interceptor } from "../driver.ts";
+import { amended, changesTo, matching, verdictOn } from "../verdict.ts";
 import { type CdpSession, ignoreCdpError } from "./connection.ts";
 
 const NO_URL = "none:";
@@ -15,7 +15,7 @@ export class Interception {
   readonly #sessions = new Set<CdpSession>();
   readonly #challenged = new Set<string>();
   /** The changes that await each request's response. */
-  readonly #amendments = new Map<string, Record<string, string>>();
+  readonly #amendments = new Map<string, Amendment>();
 
   /** The interceptors that a page passes on to the pages that it opens. */
   get inherited(): Interceptor[] {
@@ -87,9 +87,10 @@ export class Interception {
 
   async #amend(session: CdpSession, event: Protocol.Fetch.RequestPausedEvent): Promise<unknown> {
     const { requestId, responseStatusCode: responseCode, responseStatusText, responseHeaders: real = [] } = event;
-    const changes = this.#amendments.get(requestId);
+    const changes = changesTo(real, this.#amendments.get(requestId) ?? {});
     this.#amendments.delete(requestId);
-    if (!changes || responseCode === undefined) return session.send("Fetch.continueRequest", { requestId });
+    if (Object.keys(changes).length === 0 || responseCode === undefined)
+      return session.send("Fetch.continueRequest", { requestId });
     const responseHeaders = amended(real, changes, headerList);
     const response = { requestId, responseCode, responsePhrase: responseStatusText || undefined, responseHeaders };
     const isPage = real.some(({ name, value }) => /^content-type$/i.test(name) && value.includes("html"));

@@ -10,6 +10,7 @@ const ICON_ATTRIBUTES = ["data-icon", "data-lucide", "data-feather", "icon"];
 const ICON_CLASS = /^(?:fa|bi|mdi|ri|ti|ph|pi|bx|ion|lucide|feather|[a-z-]*icons?)(?:--?|_+)(.+)$/i;
 const PURPOSE_CLASS = /^(.+?)(?:--?|_)icon$/i;
 const STYLE_MODIFIER = /^(fontSize|colou?r|size)[A-Z]/;
+const MIN_CHROMA = 32;
 const MAX_ICON_WORDS = 4;
 const MAX_PURPOSE_WORDS = 2;
 /** Words in icon names that describe size, style or position rather than meaning. */
@@ -19,15 +20,25 @@ const FILLER = new Set(
   secondary wrapper container has with is tabler default root inline px x2 el`.split(/\s+/),
 );
 
+/** Any class or id may be about layout, so only those that hold one of these words are taken for a purpose. */
+const ACTIONS = new Set(
+  `add archive attach back bold bookmark cancel cart clear close collapse comment compose copy cut delete dismiss download
+  edit expand export favorite favourite filter flag forward heart help import info italic like logout maximize menu
+  minimize minus more mute next paste pause pin play plus prev previous print quote redo refresh reload remove reply
+  retweet save search send settings share sort star stop strike submit trash underline undo upload zoom`.split(/\s+/),
+);
+/** Utility classes name a style. */
+const UTILITY = /^(font|text|bg|cursor|border|fw|fst|ph|clear|print|not|animate)[-:]|:/;
+
 export function iconHint(control: Element): string {
   const parts = partsOf(control);
-  for (const source of [tooltip, hiddenLabel, iconName, imageName, purposeName]) {
+  for (const source of [tooltip, hiddenLabel, iconName, imageName, purposeName, actionName, styleImageName]) {
     for (const part of parts) {
       const hint = source(part);
       if (hint) return hint;
     }
   }
-  return "";
+  return control.firstElementChild || shadowRootOf(control) ? "" : colourOf(control);
 }
 
 /** The control and its first few descendants, shallowest first. */
@@ -74,6 +85,34 @@ function purposeName(element: Element): string {
   return firstMeaning(names, MAX_PURPOSE_WORDS);
 }
 
+function actionName(element: Element): string {
+  const identifiers = [
+    element.id,
+    attributeText(element, "data-testid"),
+    attributeText(element, "name"),
+    ...element.classList,
+  ];
+  for (const words of identifiers.filter((one) => !UTILITY.test(one)).map(wordsOf)) {
+    const meant = words.filter((word) => ACTIONS.has(word) || (!FILLER.has(word) && word.length > 2));
+    if (meant.some((word) => ACTIONS.has(word)))
+      return (meant.length > MAX_PURPOSE_WORDS ? meant.filter((word) => ACTIONS.has(word)) : meant).join(" ");
+  }
+  return "";
+}
+
+function styleImageName(element: Element): string {
+  const { content, backgroundImage, maskImage } = getComputedStyle(element);
+  const name = fileName(/url\("([^"]*)/.exec(`${content} ${maskImage} ${backgroundImage}`)?.[1] ?? "");
+  return /sprite/.test(name) ? "" : name;
+}
+
+/** A swatch has nothing but its colour. Greys are those of any plain button. */
+function colourOf(element: Element): string {
+  const channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(getComputedStyle(element).backgroundColor)?.slice(1).map(Number);
+  if (!channels || Math.max(...channels) - Math.min(...channels) < MIN_CHROMA) return "";
+  return `#${channels.map((one) => one.toString(16).padStart(2, "0")).join("")}`;
+}
+
 function classParts(element: Element, pattern: RegExp): string[] {
   return [...element.classList].flatMap((name) => pattern.exec(name)?.[1] ?? []);
 }
@@ -84,19 +123,23 @@ function firstMeaning(identifiers: string[], maxWords: number): string {
 }
 
 function imageName(element: Element): string {
-  if (element.localName !== "img" && element.localName !== "input") return "";
-  const source = attributeText(element, "src");
+  return element.localName === "img" || element.localName === "input" ? fileName(attributeText(element, "src")) : "";
+}
+
+function fileName(source: string): string {
   if (/^(data|blob):/i.test(source)) return "";
   const path = source.split(/[?#]/)[0] ?? "";
   return firstMeaning([/([^/.@]+)[^/]*\.\w+$/.exec(path.slice(path.lastIndexOf("/") + 1))?.[1] ?? ""], MAX_ICON_WORDS);
 }
 
-/** Turns "icon-arrowLeft_24" into "arrow left". Words with digits in them are sizes or hashes. */
-function meaningfulWords(identifier: string): string[] {
+/** Turns "icon-arrowLeft_24" into "arrow left". */
+const meaningfulWords = (identifier: string): string[] => wordsOf(identifier).filter((word) => !FILLER.has(word));
+
+/** Words with digits in them are sizes or hashes. */
+function wordsOf(identifier: string): string[] {
   return identifier
     .split(/[-_:\s]+/)
     .filter((word) => /^[a-z]{1,24}$/i.test(word))
     .flatMap((word) => word.split(/(?<=[a-z])(?=[A-Z])/))
-    .map((word) => word.toLowerCase())
-    .filter((word) => !FILLER.has(word));
+    .map((word) => word.toLowerCase());
 }

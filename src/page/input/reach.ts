@@ -1,11 +1,13 @@
 // Finds a point where the pointer would really land on an element.
-import type { Box, Hit, NodeId, Point, Reach, ReachOptions } from "../../contract/page/api.ts";
+
+import type { Hit, NodeId, Point, Reach, ReachOptions } from "../../contract/page/api.ts";
 import { closest, contains, drawnParent } from "../dom.ts";
 import { boxesOf, frameMatrix, isDrawn, mapPoint, middle, overlap, viewportBox } from "../geometry.ts";
 import { checkedOf, hasListener, isControl, isDisabled, labelsOf } from "../lines/controls.ts";
 import { describe } from "../lines/item.ts";
 import { elementIfPresent, elementOf, idOf } from "../nodes.ts";
 import { elementAt } from "../roots.ts";
+import { imageOf, pointsAlong } from "../shapes.ts";
 import { nextFrame } from "../watch/schedule.ts";
 import { showsOrMoves } from "../watch/settle.ts";
 import { isRestless } from "../watch/watch.ts";
@@ -15,6 +17,7 @@ import { boxesAround, isPartOfBox, thumbOf } from "./field-box.ts";
 
 /** A gently bobbing button is still enough to hit. */
 const STILL_PIXELS_PER_FRAME = 1.5;
+const BORDERS = 6;
 const SPOTS = [0.5, 0.25, 0.75, 0.05, 0.95];
 const ALIGNMENTS = ["center", "end", "start"] as const;
 
@@ -63,8 +66,9 @@ export async function reachThrough(id: NodeId, inner: Point): Promise<Reach> {
 function scrollUntil(element: Element, surface: Element, aim: () => Aim, lastResort?: () => void): Reach {
   let attempt = aim();
   if ("point" in attempt) return { point: attempt.point, scrolled: false };
+  const scrolled = (surface instanceof HTMLAreaElement && imageOf(surface)) || surface;
   const moves = ALIGNMENTS.map(
-    (block) => () => surface.scrollIntoView({ block, inline: "center", behavior: "instant" }),
+    (block) => () => scrolled.scrollIntoView({ block, inline: "center", behavior: "instant" }),
   );
   let blocker: Element | undefined;
   for (const move of [...moves, ...(lastResort ? [lastResort] : [])]) {
@@ -117,7 +121,7 @@ async function isMoving(element: Element): Promise<boolean> {
 function aimAt(element: Element, surface: Element, { offset, allowCovered }: ReachOptions): Aim {
   let blocker: Element | undefined;
   let onInnerControl: Point | undefined;
-  for (const point of offset ? [offsetPoint(surface, offset)] : pointsOn(boxesOf(surface))) {
+  for (const point of offset ? [offsetPoint(surface, offset)] : pointsOn(surface)) {
     const hit = elementAt(point.x, point.y);
     if (!hit) continue;
     if (allowCovered && !contains(hit, element)) return { point };
@@ -140,18 +144,24 @@ function offsetPoint(surface: Element, offset: Point): Point {
   return { x: x + offset.x, y: y + offset.y };
 }
 
-function* pointsOn(boxes: Box[]): Generator<Point> {
-  const shown = boxes.slice(0, 5).flatMap((box) => overlap(box, viewportBox()) ?? []);
+function* pointsOn(surface: Element): Generator<Point> {
+  const shown = boxesOf(surface)
+    .slice(0, 5)
+    .flatMap((box) => overlap(box, viewportBox()) ?? []);
   for (const across of SPOTS) {
     for (const down of SPOTS) {
       for (const { x, y, width, height } of shown) yield { x: x + width * across, y: y + height * down };
     }
   }
+  yield* pointsAlong(surface);
 }
 
+/** A control that fills the surface, but for a border, is the way to work it and no rival. */
 function innerControl(hit: Element, surface: Element, element: Element): boolean {
   const stop = closest(hit, (one) => one === surface || one === element || isControl(one));
-  return stop !== undefined && stop !== surface && stop !== element && contains(surface, stop);
+  if (stop === undefined || stop === surface || stop === element || !contains(surface, stop)) return false;
+  const [inner, outer] = [stop.getBoundingClientRect(), surface.getBoundingClientRect()];
+  return outer.width - inner.width > BORDERS || outer.height - inner.height > BORDERS;
 }
 
 export function landsOn(element: Element, hit: Element, surface: Element = surfacesOf(element)[0] ?? element): boolean {

@@ -13,7 +13,8 @@ import { nameFor, ownValue, statesOf } from "./item.ts";
 const HIDDEN = "***";
 
 const READERS: Record<Property, (element: Element, attribute: string) => unknown> = {
-  text: (element) => (element.firstElementChild || !element.firstChild ? visibleText(element) : plainText(element)),
+  text: (element) =>
+    (!element.firstElementChild && element.firstChild && plainText(element)) || visibleText(element, true),
   value,
   html,
   name: (element) => nameFor(element, roleOf(element)) || (isControl(element) ? inferredLabel(element) : ""),

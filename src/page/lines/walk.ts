@@ -1,12 +1,16 @@
 // Goes through the drawn page and turns it into lines. It keeps its own stack, as pages nest deeper than calls can.
+
 import type { Line } from "../../contract/page/api.ts";
 import { withoutGlyphs } from "../aria/glyphs.ts";
-import { childElements, drawnChildren, shadowRootOf, tableInCanvas } from "../dom.ts";
+import { childElements, drawnChildren, isUndrawn, shadowRootOf, tableInCanvas } from "../dom.ts";
+import { formulaOf, powerOf } from "../formula.ts";
+import { isDrawn } from "../geometry.ts";
 import { Refused } from "../nodes.ts";
 import { noteUndrawn } from "../watch/messages.ts";
 import { type Damage, watch } from "../watch/watch.ts";
-import { holdsListener, isHiddenFromReaders } from "./controls.ts";
+import { holdsListener, isControl, isHiddenFromReaders } from "./controls.ts";
 import { type Drawn, type Scope, saysNothingWhenEmpty, writeElement } from "./element-lines.ts";
+import { controlItem } from "./item.ts";
 import { type DrawnLine, LineWriter } from "./line-writer.ts";
 import { forgetLayout, isOffScreen, type OffScreenTest, offScreenTestIn } from "./off-screen.ts";
 
@@ -14,9 +18,6 @@ const MAX_ELEMENTS = 1_000_000;
 const MAX_NESTING = 2500;
 const MAX_REMEMBERED_LINES = 400;
 
-const UNDRAWN = new Set(
-  "script style template noscript head title desc defs symbol metadata annotation datalist".split(" "),
-);
 const MORE_THAN_COLOUR =
   ":not(span, code, b, i, em, strong, br), [role], [aria-hidden], [draggable], [contenteditable]";
 
@@ -96,10 +97,15 @@ class Walker {
   #enter(element: Element, outer: Scope): Open | undefined {
     const { out } = this;
     const name = element.localName;
-    if (UNDRAWN.has(name)) return undefined;
+    if (isUndrawn(element, name)) return undefined;
     if (++this.elements > MAX_ELEMENTS) throw new Refused("too-large", `The page has over ${MAX_ELEMENTS} elements.`);
     const damaged = outer.damaged || this.#damage?.below.has(element) === true;
 
+    if (name === "area") {
+      // Browsers disagree on whether an area is displayed.
+      if (outer.visible && isControl(element) && isDrawn(element)) out.inline(controlItem(element, "link"), element);
+      return undefined;
+    }
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") noteUndrawn(element);
@@ -206,7 +212,9 @@ class Walker {
     if (name === "canvas") return [tableInCanvas(element) ?? []].flat();
     if (element instanceof HTMLDetailsElement && !element.open)
       return [...element.querySelectorAll(":scope > summary")];
-    if (!element.firstElementChild) this.#text(element.textContent, element, scope);
+    const formula = name === "math" ? formulaOf(element) : name === "sup" ? powerOf(element) : undefined;
+    if (formula) this.#text(formula, element, scope);
+    else if (!element.firstElementChild) this.#text(element.textContent, element, scope);
     else if (isPlainCode(element)) this.#text(element.innerText, element, scope);
     else return element.firstChild;
     return null;

@@ -1,4 +1,5 @@
 // Gets content out of a document: Markdown, tables, lists of what it holds, and files.
+
 import type { NodeId } from "../../contract/page/api.ts";
 import type { ContentApi } from "../../contract/page/modules/content.ts";
 import type { Core } from "../core.ts";
@@ -7,6 +8,7 @@ import { gridOf, TABLES } from "./content/grid.ts";
 import { addressOf, assetsIn, formsIn, shownFile } from "./content/inventory.ts";
 import { walkDocument } from "./content/main-content.ts";
 import { cellText } from "./content/markdown.ts";
+import { ifShown } from "./content/visibility.ts";
 
 export default function content(core: Core): ContentApi {
   const scopeOf = (id: NodeId | null): Element => (id === null ? document.documentElement : core.elementOf(id));
@@ -27,6 +29,11 @@ export default function content(core: Core): ContentApi {
     assets: (scope) => assetsIn(core, scopeOf(scope)),
     forms: (scope, controls) => formsIn(core, scopeOf(scope), controls.map(core.elementOf)),
     shownFile: (id) => shownFile(core.elementOf(id)),
+    folded: () =>
+      core.selectAll("details:not([open]) > summary:first-of-type").flatMap((summary) => {
+        const details = core.isDrawn(summary) && ifShown(summary.parentElement as Element);
+        return details ? { summary: core.idOf(summary), text: cellText(core, details, { plain: true }) } : [];
+      }),
     startDownload,
     html: () => html(core),
   };

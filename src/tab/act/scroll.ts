@@ -63,7 +63,7 @@ export async function scroll(
   return { sure: true, notes: [note], shows: at === was ? undefined : "screen" };
 }
 
-/** Goes down from here and then from the top, a screen at a time, until `isFound` or the time is up. */
+/** Goes down from here and then up from here, a screen at a time, until `isFound` or the time is up. */
 export async function hunt(
   turn: Turn,
   target: Target | undefined,
@@ -77,22 +77,24 @@ export async function hunt(
     await turn.look("changes");
     return isFound();
   };
-  let hasWrapped = false;
-  while (performance.now() < turn.operation.deadline - TIME_TO_ANSWER_MS) {
-    await move(turn, scroller, "down");
-    if (await lookAgain()) return "found";
-    const position = await positionOf(turn, scroller);
-    if (hasWrapped && position.y >= start) return "reached-end";
-    if (position.y < position.maxY - 1) continue;
-    const hasGrown = async (): Promise<true | undefined> =>
-      (await positionOf(turn, scroller)).maxY > position.maxY || undefined;
-    const isLonger = await turn.poll(turn.operation.soon(FEED_WAIT_MS), hasGrown);
-    if (!isLonger && (start === 0 || hasWrapped)) return (await lookAgain()) ? "found" : "reached-end";
-    if (!isLonger) {
-      hasWrapped = true;
-      await move(turn, scroller, "top");
+  // A feed grows at its end, and a chat at its top.
+  for (const direction of ["down", "up"] as const) {
+    for (let before = await positionOf(turn, scroller); ; ) {
+      if (performance.now() >= turn.operation.deadline - TIME_TO_ANSWER_MS) return "gave-up";
+      await move(turn, scroller, direction);
+      if (await lookAgain()) return "found";
+      const { y, maxY } = before;
+      const hasMoved = async (): Promise<ScrollPosition | undefined> => {
+        const now = await positionOf(turn, scroller);
+        return now.y !== y || now.maxY > maxY ? now : undefined;
+      };
+      const after = await turn.poll(turn.operation.soon(FEED_WAIT_MS), hasMoved);
+      if (!after) break;
+      before = after;
     }
     if (await lookAgain()) return "found";
+    const { y } = await positionOf(turn, scroller);
+    if (direction === "down" && y > start) await move(turn, scroller, "up", y - start);
   }
-  return "gave-up";
+  return "reached-end";
 }

@@ -1,6 +1,8 @@
+import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { tillerError, usageError } from "../../base/errors.ts";
+import { type TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
+import { DROP } from "../../contract/page/modules/drop.ts";
 import type { PageEvents } from "../../drivers/driver.ts";
 import { placeOf } from "../access/access.ts";
 import type { Handle } from "../see/frame.ts";
@@ -15,7 +17,7 @@ const CHOOSER_PATIENCE_MS = 2000;
 type Chooser = PageEvents["fileChooser"];
 
 /**
- * To a file input, hidden or not, or through whatever opens a file chooser when clicked. `pathsFor` may ask a person;
+ * To a file input, hidden or not, through whatever opens a file chooser when clicked, or to a drop zone. `pathsFor` may ask a person;
  * the files go to the very document that it was told of, or to none.
  */
 export async function upload(
@@ -32,18 +34,35 @@ export async function upload(
       goal: "Do what the page needs to enable it first",
     });
   }
-  const chooser: Chooser = input
+  const names = paths.map((path) => quote(basename(path))).join(", ");
+  const isFolder = paths.some((path) => statSync(path).isDirectory());
+  const [attribute] = input ? await turn.call(handle.frame, "property", [input.id], "attr", "webkitdirectory") : [null];
+  if (input && (attribute !== null) !== isFolder) {
+    const wanted = isFolder ? "files, not a folder" : "one folder";
+    throw usageError(`${turn.label(handle)} takes ${wanted}.`, { goal: "Give it that" });
+  }
+  turn.touched.add(handle.frame);
+  const chooser: Chooser | undefined = input
     ? { ...input, setFiles: (files) => document.setFiles(input.id, files) }
     : await turn.leadUp("no file was attached", () => openChooser(turn, handle));
+  if (!chooser) {
+    if (isFolder || !(await drop(turn, handle, paths))) throw takesNoFile(turn, handle);
+    return { target: handle, notes: [`dropped ${names}`] };
+  }
   if (paths.length > 1 && !chooser.multiple) {
     throw usageError(`${turn.label(handle)} takes only one file.`, { goal: "Upload them one at a time" });
   }
-  turn.touched.add(handle.frame);
   await turn.send(() => chooser.setFiles(paths));
-  return { target: handle, notes: [`attached ${paths.map((path) => quote(basename(path))).join(", ")}`] };
+  return { target: handle, notes: [`attached ${names}`] };
 }
 
-async function openChooser(turn: Turn, handle: Handle): Promise<Chooser> {
+async function drop(turn: Turn, { frame: { document }, item }: Handle, paths: string[]): Promise<boolean> {
+  const dropping = document.module(DROP);
+  await turn.wait(document.setFiles(await turn.wait(dropping.carrier()), paths));
+  return turn.send(() => dropping.drop(item.id));
+}
+
+async function openChooser(turn: Turn, handle: Handle): Promise<Chooser | undefined> {
   const { tab } = turn;
   let chooser: Chooser | undefined;
   tab.onFileChooser = (opened) => {
@@ -56,11 +75,18 @@ async function openChooser(turn: Turn, handle: Handle): Promise<Chooser> {
   } finally {
     tab.onFileChooser = undefined;
   }
-  if (chooser) return chooser;
+  return chooser;
+}
+
+function takesNoFile(turn: Turn, handle: Handle): TillerError {
   const remedy = {
     goal: "Give the file input itself",
     command: "upload",
     input: { target: "input[type=file]", files: ["FILE"] },
   };
-  throw tillerError("wrong-element", `${turn.label(handle)} was clicked, but opened no file chooser.`, remedy);
+  return tillerError(
+    "wrong-element",
+    `${turn.label(handle)} was clicked, but opened no file chooser, and takes no drop.`,
+    remedy,
+  );
 }

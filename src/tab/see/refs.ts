@@ -96,8 +96,16 @@ export class Refs {
   }
 }
 
+/** A drawn caret blinks, and some pages put a control's state in its name. Neither makes it another control. */
+const PASSING = /\s*([▁▌▍▎▏█▋▊▉❙❚▮]|[_|]$|\((un|not )?(selected|current|active|checked|expanded|collapsed)\))/gi;
+const lasting = (text: string): string => text.replace(PASSING, "").trim();
+
 /** A row that has only gained text, such as an error under a field, is still the same row. */
 export function hasChanged(seen: Item, now: Item): boolean {
   if (seen === now || seen.kind !== "control") return false;
-  return seen.name !== now.name || (seen.context ?? []).some((text) => now.context && !now.context.includes(text));
+  const after = now.context?.map(lasting);
+  return (
+    lasting(seen.name) !== lasting(now.name) ||
+    (seen.context ?? []).some((text) => after && !after.includes(lasting(text)))
+  );
 }

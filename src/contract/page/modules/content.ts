@@ -69,6 +69,8 @@ export interface ContentApi {
   forms(scope: NodeId | null, controls: NodeId[]): Form[];
   /** The file that an element shows, or that a click on it would show and not save. */
   shownFile(id: NodeId): string | null;
+  /** Gives the text that each closed `details` element holds, with the control that opens it. */
+  folded(): { summary: NodeId; text: string }[];
   startDownload(url: string): void;
   html(): string;
 }

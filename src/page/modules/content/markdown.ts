@@ -1,6 +1,8 @@
 // Turns what is drawn into Markdown. It goes by computed style, which a converter of HTML cannot see.
+
 import { markdownTable } from "../../../contract/page/modules/content.ts";
 import type { Core } from "../../core.ts";
+import { formulaOf, powerOf } from "../../formula.ts";
 import { BlockWriter } from "./block-writer.ts";
 import { gridOf, TABLES } from "./grid.ts";
 import { ifShown, type Shown } from "./visibility.ts";
@@ -83,13 +85,12 @@ class Walker {
 
   #children(parent: Shown): void {
     const { element, tag, display, style } = parent;
-    const isClosed = tag === "details" && !element.hasAttribute("open");
-    if (!isClosed && tag !== "slot" && !element.firstElementChild && !this.#core.shadowRootOf(element)) {
+    if (tag !== "slot" && !element.firstElementChild && !this.#core.shadowRootOf(element)) {
       this.#text(element.textContent, parent);
       return;
     }
     const isRow = display.endsWith("flex") && style.flexDirection.startsWith("row");
-    for (const child of isClosed ? element.querySelectorAll(":scope > summary") : this.#core.drawnChildren(element)) {
+    for (const child of this.#core.drawnChildren(element)) {
       const { nodeType } = child;
       if (nodeType === ELEMENT_NODE) this.#element(child as Element, isRow);
       else if (nodeType === TEXT_NODE) this.#text((child as Text).data, parent);
@@ -111,6 +112,9 @@ class Walker {
   #leaf(shown: Shown, role: string | null): boolean {
     const out = this.#out;
     const { element, tag, style, display } = shown;
+    // KaTeX and MathJax draw loose glyphs, and keep the formula itself out of sight beside them.
+    const isTypeset = tag === "mjx-container" || (tag === "span" && element.className === "katex");
+    const math = isTypeset ? element.querySelector("math") : tag === "math" ? element : null;
     if (tag === "br") out.text("\n", element, true);
     else if (tag === "iframe" || tag === "frame") {
       out.endBlock();
@@ -121,15 +125,15 @@ class Walker {
       if (alt.trim()) this.#text(this.#plain ? alt : `![${inBrackets(alt)}]${source}`, shown);
     } else if (tag === "input" || tag === "textarea" || tag === "select") {
       if (!this.#core.holdsSecret(element)) this.#text(fieldText(element), shown);
-    } else if (tag === "math" && element.hasAttribute("alttext")) {
-      this.#text(`$${element.getAttribute("alttext")}$`, shown);
+    } else if (math) {
+      this.#text(formulaOf(math), shown);
     } else if (
       tag === "pre" ||
       (display === "block" && tag !== "p" && style.whiteSpace === "pre" && /mono/i.test(style.fontFamily))
     ) {
       const isFlat =
         element instanceof HTMLElement && !element.querySelector("slot") && !this.#core.shadowRootOf(element);
-      this.#code(element, isFlat ? element.innerText : this.#core.visibleText(element));
+      this.#code(element, (isFlat && element.innerText) || this.#core.visibleText(element) || element.textContent);
     } else return (tag === "table" || role !== null) && element.matches(TABLES) && this.#table(element);
     return true;
   }
@@ -208,7 +212,7 @@ class Walker {
     const write = (): void => this.#children(shown);
     const mark = STRUCK.has(tag) ? "~~" : "";
     if (tag === "a" && element instanceof HTMLAnchorElement) this.#link(element, write);
-    else if (tag === "sup") this.#out.wrap(write, (text) => (text.startsWith("[") ? text : `^${text}`));
+    else if (tag === "sup") this.#out.wrap(write, (text) => powerOf(element) ?? (/^\d/.test(text) ? `^${text}` : text));
     else if (this.#plain || !(mark || CODE.has(tag))) write();
     else {
       this.#plain = true;

@@ -1,6 +1,4 @@
-const UNDRAWN = new Set(
-  "script style template noscript head title desc defs symbol metadata annotation datalist".split(" "),
-);
+import { isUndrawn } from "../../dom.ts";
 
 const WHOLLY = { opacityProperty: true, visibilityProperty: true };
 
@@ -17,7 +15,7 @@ export interface Shown {
 /** Undefined if a person could see nothing in the element. */
 export function ifShown(element: Element): Shown | undefined {
   const tag = element.localName;
-  if (UNDRAWN.has(tag)) return undefined;
+  if (isUndrawn(element, tag)) return undefined;
   const style = getComputedStyle(element);
   const { display } = style;
   if (display === "none") return undefined;
