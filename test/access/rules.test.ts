@@ -48,7 +48,7 @@ test("the person's browser is read on screen only, and never opens a file, data 
   assert.equal(verdict(some, { tier: "act", url: "https://a.test/" }, "https://bank.test/"), "no");
 });
 
-test("a change of grant that needs no person never allows anything new", () => {
+test("a change of grant that needs no person never allows anything new", async () => {
   const hosts = fc.subarray(["*", "a.test", "a.test:8", "*.a.test", "b.a.test", "b.test"]);
   const grant = fc.option(fc.record({ tier: fc.constantFrom(...TIERS), hosts, ownOnly: fc.boolean() }), {
     nil: undefined,
@@ -67,11 +67,11 @@ test("a change of grant that needs no person never allows anything new", () => {
       assert.ok(!allows(next) || allows(previous), `${browser} ${tier} ${url}`);
     }
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test("a pasted URL grants its own host and no lookalike", () => {
-  fc.assert(
+test("a pasted URL grants its own host and no lookalike", async () => {
+  await fc.assert(
     fc.property(fc.webUrl({ authoritySettings: { withPort: true, withUserInfo: true } }), (url) => {
       fc.pre(URL.canParse(url));
       const host = parseHost(url);

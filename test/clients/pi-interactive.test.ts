@@ -49,7 +49,7 @@ test("RPC: the form job with details and progress, and the page again after comp
   assert.match((await pi.call("bash", { command: "tiller fill label=Boat Auk" })).text, /button "Book" @e/);
 });
 
-test("no row is wider than the terminal, by Pi's own measure", () => {
+test("no row is wider than the terminal, by Pi's own measure", async () => {
   const { renderCall, renderResult } = renderers("browser_open");
   const theme = { fg: (_, text) => text };
   const texts = fc
@@ -61,7 +61,7 @@ test("no row is wider than the terminal, by Pi's own measure", () => {
       (row) => visibleWidth(row) <= width,
     );
   });
-  fc.assert(property, { seed: 3, numRuns: 500 });
+  await fc.assert(property, { seed: 3, numRuns: 500 });
 });
 
 const skip = spawnSync("tmux", ["-V"]).status !== 0 && "tmux is not installed";

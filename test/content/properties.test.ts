@@ -7,12 +7,12 @@ import { toMarkdown, toPieces } from "../../src/reading/pieces.ts";
 
 const SEEDED = { seed: 9, numRuns: 100 };
 
-test("cutting a block into pieces loses nothing and splits no character", () => {
+test("cutting a block into pieces loses nothing and splits no character", async () => {
   const run = fc.tuple(fc.constantFrom("a", "word ", "\n", "😀", "`"), fc.nat(3000));
   const text = fc
     .array(run, { maxLength: 6 })
     .map((runs) => `${runs.map(([unit, times]) => unit.repeat(times)).join("")}.`);
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.constantFrom(undefined, "code", "table"), (whole, kind) => {
       const pieces = toPieces([{ text: whole, kind }]);
       assert.ok(pieces.every((piece) => piece.text.isWellFormed() && piece.text.length < 13_000));
@@ -22,8 +22,8 @@ test("cutting a block into pieces loses nothing and splits no character", () => 
   );
 });
 
-test("in CSV a number stays as it is, and a formula never does", () => {
-  fc.assert(
+test("in CSV a number stays as it is, and a formula never does", async () => {
+  await fc.assert(
     fc.property(
       fc.double({ noNaN: true, noDefaultInfinity: true }),
       fc.constantFrom(..."=+-@"),

@@ -20,6 +20,9 @@ await Promise.all(
     "core/noticing",
     "core/like-a-person",
     "core/editors",
+    "core/pictures",
+    "core/files",
+    "core/odd-pages",
     "debug/routes",
   ].map((name) => import(`../${name}.test.ts`)),
 );

@@ -15,6 +15,9 @@ if (FIREFOX) {
       "core/outcomes",
       "core/noticing",
       "core/like-a-person",
+      "core/pictures",
+      "core/files",
+      "core/odd-pages",
       "debug/routes",
     ].map((name) => import(`../${name}.test.ts`)),
   );
