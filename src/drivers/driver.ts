@@ -162,6 +162,8 @@ export interface PageDriver {
   answerDialog(accept: boolean, text?: string): Promise<void>;
   /** Gives the picture as base64, in the screen's own pixels. `clip` is in the page's CSS pixels. */
   screenshot(options: { format: ImageFormat; clip?: Box; beyondViewport?: boolean; scale?: number }): Promise<string>;
+  /** A file input can be given a folder. */
+  readonly takesFolders?: boolean;
   /** The browser can `scale` a picture that has a `clip`. */
   readonly scalesPictures?: boolean;
   /** Waits until the page is gone. Gives false if the browser keeps it open. */

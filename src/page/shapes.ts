@@ -3,6 +3,8 @@ import type { Point } from "../contract/page/api.ts";
 
 const ALONG = [0.5, 0.3, 0.7, 0.15, 0.85];
 
+const coordinatesOf = ({ coords }: HTMLAreaElement): number[] => coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
+
 export function imageOf(area: HTMLAreaElement): Element | undefined {
   const map = area.closest("map");
   const images = (area.getRootNode() as Document | ShadowRoot).querySelectorAll<HTMLImageElement>("img[usemap]");
@@ -11,7 +13,7 @@ export function imageOf(area: HTMLAreaElement): Element | undefined {
 
 export function boxOfArea(area: HTMLAreaElement): DOMRect | undefined {
   const image = imageOf(area)?.getClientRects()[0];
-  const numbers = area.coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  const numbers = coordinatesOf(area);
   if (!image || /^default$/i.test(area.shape)) return image;
   const [x = 0, y = 0, radius = 0] = numbers;
   const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
@@ -19,6 +21,18 @@ export function boxOfArea(area: HTMLAreaElement): DOMRect | undefined {
   const [xs, ys] = [corners.filter((_, at) => at % 2 === 0), corners.filter((_, at) => at % 2 === 1)];
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   return new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top);
+}
+
+/** Firefox finds only the image at a point, so the shape has to be tested here. */
+export function isInArea(area: HTMLAreaElement, point: Point): boolean {
+  const { x = 0, y = 0 } = imageOf(area)?.getBoundingClientRect() ?? {};
+  const [left = 0, top = 0, radius = 0] = coordinatesOf(area);
+  if (/^circ/i.test(area.shape)) return Math.hypot(point.x - x - left, point.y - y - top) < radius - 1;
+  if (!/^poly/i.test(area.shape)) return true;
+  const outline = new Path2D(`M${coordinatesOf(area).join(" ")}z`);
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  const [across, down] = [point.x - x, point.y - y];
+  return Boolean(pen?.isPointInPath(outline, across, down) && !pen.isPointInStroke(outline, across, down));
 }
 
 /** A level or upright line has only the area of its stroke. */

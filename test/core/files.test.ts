@@ -1,9 +1,11 @@
 // Files that go in by other ways than a plain input, and files that a server gives only once.
+
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { eventually, inPersonsBrowser, openPage } from "../support/page.ts";
+import { onFirefox } from "../support/sandbox.ts";
 
 function write({ sandbox }, name: string, content = "content"): string {
   const path = join(sandbox.workspace, name);
@@ -28,13 +30,13 @@ test("upload drops files on a zone, and refuses an element that takes none", asy
   });
 });
 
-test("upload gives a folder whole, unless it holds credentials or the input takes files", {
-  skip: inPersonsBrowser(),
-}, async (t) => {
+test("upload gives a folder whole, unless it holds credentials or the input takes files", async (t) => {
   const page = await openPage(t, `<input id="folder" type="file" webkitdirectory><input id="plain" type="file">`);
   const album = dirname(write(page, "album/cover.txt"));
   write(page, "album/2027/may.txt");
-  await page.run("upload", { target: "#folder", files: [album] });
+  const uploading = page.run("upload", { target: "#folder", files: [album] });
+  if (inPersonsBrowser() || onFirefox()) return assert.rejects(uploading, { code: "unsupported" });
+  await uploading;
   const chosen = "[...folder.files].map((file) => file.webkitRelativePath).sort().join()";
   await eventually(async () => (await page.evaluate(chosen)) === "album/2027/may.txt,album/cover.txt");
   await assert.rejects(page.run("upload", { target: "#plain", files: [album] }), {

@@ -33,7 +33,7 @@ test("text that is folded or not yet drawn is read and found, but stays out of t
     await page.say("find", { text: "ten days" }),
     /^under closed button "Refunds" @e\d+:\n"Within ten days."/,
   );
-  assert.match(await page.say("get", { what: "text", target: "main" }), /^Refunds\s+The last chapter$/);
+  assert.match(await page.run("get", { what: "text", target: "main" }), /^Refunds\s+The last chapter$/);
 });
 
 test("what a displayed script element hosts is seen", async (t) => {

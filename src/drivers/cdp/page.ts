@@ -48,6 +48,7 @@ const CLOSE_REQUESTS = 5;
 
 export class CdpPage implements PageDriver {
   readonly scalesPictures = true;
+  readonly takesFolders: boolean = true;
   readonly events = new Emitter<PageEvents>();
   readonly ready: Promise<unknown>;
   readonly inspector: Inspector;

@@ -16,6 +16,7 @@ interface Attached {
 }
 
 export class ExtensionPage extends CdpPage {
+  override readonly takesFolders = false;
   readonly tab: LinkedTab;
   readonly link: TabLink;
   /** The wrapper of each of the page's documents that hides what the person has typed there. */

@@ -7,7 +7,7 @@ import { checkedOf, hasListener, isControl, isDisabled, labelsOf } from "../line
 import { describe } from "../lines/item.ts";
 import { elementIfPresent, elementOf, idOf } from "../nodes.ts";
 import { elementAt } from "../roots.ts";
-import { imageOf, pointsAlong } from "../shapes.ts";
+import { imageOf, isInArea, pointsAlong } from "../shapes.ts";
 import { nextFrame } from "../watch/schedule.ts";
 import { showsOrMoves } from "../watch/settle.ts";
 import { isRestless } from "../watch/watch.ts";
@@ -123,7 +123,7 @@ function aimAt(element: Element, surface: Element, { offset, allowCovered }: Rea
   let onInnerControl: Point | undefined;
   for (const point of offset ? [offsetPoint(surface, offset)] : pointsOn(surface)) {
     const hit = elementAt(point.x, point.y);
-    if (!hit) continue;
+    if (!hit || (!offset && surface instanceof HTMLAreaElement && !isInArea(surface, point))) continue;
     if (allowCovered && !contains(hit, element)) return { point };
     if (!landsOn(element, hit, surface)) blocker ??= hit;
     // The middle of a card can be its Delete button, and the middle of a label a link to the terms.
@@ -167,7 +167,7 @@ function innerControl(hit: Element, surface: Element, element: Element): boolean
 export function landsOn(element: Element, hit: Element, surface: Element = surfacesOf(element)[0] ?? element): boolean {
   if (contains(element, hit) || contains(surface, hit)) return true;
   if (closest(hit, (one) => one instanceof HTMLLabelElement && one.control === element)) return true;
-  if (isPartOfBox(element, hit)) return true;
+  if (isPartOfBox(element, hit) || (element instanceof HTMLAreaElement && hit === imageOf(element))) return true;
   // The text or icon inside a button often lets the pointer through to the button.
   return (
     !isControl(element) &&

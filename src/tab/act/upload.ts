@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { type TillerError, tillerError, usageError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { DROP } from "../../contract/page/modules/drop.ts";
-import type { PageEvents } from "../../drivers/driver.ts";
+import { type PageEvents, supported } from "../../drivers/driver.ts";
 import { placeOf } from "../access/access.ts";
 import type { Handle } from "../see/frame.ts";
 import { locate } from "../see/locate.ts";
@@ -36,6 +36,7 @@ export async function upload(
   }
   const names = paths.map((path) => quote(basename(path))).join(", ");
   const isFolder = paths.some((path) => statSync(path).isDirectory());
+  if (isFolder) supported(turn.page.takesFolders || undefined, "uploading a folder");
   const [attribute] = input ? await turn.call(handle.frame, "property", [input.id], "attr", "webkitdirectory") : [null];
   if (input && (attribute !== null) !== isFolder) {
     const wanted = isFolder ? "files, not a folder" : "one folder";
