@@ -76,6 +76,8 @@ function watchTimers(events: typeof WORK_EVENTS, handoffs: typeof HANDOFFS, call
   const STACK_DEPTH = 32;
   const KEPT = 100;
   const STARTUP_MS = 5000;
+  /** A callback that sets a timer itself, or only ends a pause, is more likely the first round of a loop. */
+  const MAY_LOOP = /setTimeout|\[native code\]/;
   const BUSY_BEFORE_MS = 250;
 
   const window = globalThis as unknown as EventTarget & {
@@ -212,10 +214,11 @@ function watchTimers(events: typeof WORK_EVENTS, handoffs: typeof HANDOFFS, call
     const isActions = ({ origin, round }: Cause): boolean => origin >= since && (since > 0 || round === 0);
     const read = reads.filter(({ at }) => at >= since).map(({ url }) => url as string);
     const scheduled: Scheduled = { timers: [], handoffs: {}, calls: [], read };
-    for (const [id, { origin, site, delay, dueAt, round, isInterval, hasRun }] of pending) {
+    for (const [id, { origin, site, source, delay, dueAt, round, isInterval, hasRun }] of pending) {
       const dueIn = dueAt - now();
       if (origin >= since) scheduled.timers.push({ id, site, delay, dueIn, round, isInterval, hasRun });
-      else if (origin < firstInputAt && dueAt < STARTUP_MS && round === 0 && !isInterval) scheduled.startsIn ??= dueIn;
+      else if (origin < firstInputAt && dueAt < STARTUP_MS && round === 0 && !isInterval && !MAY_LOOP.test(source))
+        scheduled.startsIn ??= dueIn;
     }
     scheduled.timers = scheduled.timers.sort((a, b) => a.delay - b.delay).slice(0, KEPT);
     for (const kind of Object.keys(notes) as Handoff[]) {

@@ -199,6 +199,30 @@ test("a response is over when its body is, unless the page does not read it", as
   await assert.rejects(say("wait", { idle: true, timeout: 700 }), { message: /still going: GET \/endless/ });
 });
 
+test("a picture is waited for only while nothing shows, and a report to another site is not", async (t) => {
+  const handlers = {
+    Preview: "Object.assign(new Image(), { src: '/picture', onerror: () => show('No preview') })",
+    Track: "show('Added'); new Image().src = '/never'; fetch('{{other}}/never', { method: 'POST', mode: 'no-cors' })",
+  };
+  const { say } = await openPage(t, pageOf(handlers), { "/picture": after(300, ""), "/never": () => {} });
+
+  assert.match(await say("click", { target: "#Preview" }), /^\+ "No preview"/);
+  assert.equal(await say("click", { target: "#Track" }), '- "No preview"\n+ "Added"');
+});
+
+test("a page that asks a socket for its content is opened with all its parts", async (t) => {
+  const address = await socketAt(t, (socket) =>
+    socket.on("message", () => {
+      socket.send("Title");
+      setTimeout(() => socket.send(" and chart"), 450);
+    }),
+  );
+  const script = `const socket = new WebSocket("${address}");
+    socket.onopen = () => socket.send(0); socket.onmessage = ({ data }) => out.append(data)`;
+
+  assert.match((await openPage(t, pageOf({}, script))).opened, /"Title and chart"$/);
+});
+
 test("what a socket or an event stream brings is in the answer", async (t) => {
   const address = await socketAt(t, (socket) => {
     setTimeout(() => socket.send("Sales by month"), 600);

@@ -4,7 +4,7 @@ import type { PendingTimer, Scheduled, Work } from "../../contract/page/work.ts"
 import type { Turn } from "../turn.ts";
 import type { Activity } from "./activity.ts";
 import type { Site } from "./call-sites.ts";
-import type { Acted, Progress } from "./progress.ts";
+import { type Acted, MANY_LINES, type Progress } from "./progress.ts";
 import { type Exchange, FLOW_GAP_MS } from "./streams.ts";
 
 /** The longest timer that is waited for at each stage. A longer one that comes with an outcome only takes it away. */
@@ -18,8 +18,11 @@ const UNSEEN_MS = 400;
 /** A message to another frame and its answer get this long. */
 const BETWEEN_FRAMES_MS = 50;
 const FRAME_MS = 16;
+const RECHECK_MS = 50;
+/** A page that asks a socket for its content gets it in parts, with pauses of up to this long between them. */
+const CONTENT_GAP_MS = 700;
 /** A longer timer is housekeeping, and is not named. After an edit that took, only a slow debounce is. */
-const NAMED_MS = 30_000;
+const NAMED_MS = 15_000;
 const NAMED_AFTER_EDIT_MS = 2500;
 
 export interface Lead {
@@ -53,10 +56,12 @@ interface History {
 interface Facts extends Situation, History {
   acted: Acted;
   activity: Activity;
+  /** When the action began. */
+  since: number;
 }
 
 export function leadsOf({ tab, startedAt }: Turn, acted: Acted, known: Situation & History): Lead[] {
-  const facts = { ...known, acted, activity: tab.activity };
+  const facts = { ...known, acted, activity: tab.activity, since: startedAt };
   const { works, stage, hasEffect, began } = facts;
   return [
     ...works.flatMap((work) => [
@@ -65,7 +70,8 @@ export function leadsOf({ tab, startedAt }: Turn, acted: Acted, known: Situation
       chainLead(work, facts),
       { until: began + UNSEEN_MS, isAwaited: work.hasActivated && !hasEffect },
     ]),
-    ...exchangesSince(startedAt, facts).map((exchange) => streamLead(exchange, facts)),
+    ...exchangesOf(facts).map((exchange) => streamLead(exchange, facts)),
+    opaqueLead(facts),
     { until: began + BETWEEN_FRAMES_MS, isAwaited: works.length > 1 && !hasEffect },
     { until: began + UNSEEN_MS, isAwaited: stage === "blank" },
   ];
@@ -73,11 +79,13 @@ export function leadsOf({ tab, startedAt }: Turn, acted: Acted, known: Situation
 
 const isIncomplete = ({ stage }: Facts): boolean => stage === "blank" || stage === "promised";
 
+const expectsMore = (facts: Facts): boolean => !facts.hasEffect || facts.isTargetDisabled || isIncomplete(facts);
+
 const isKnownIdle = (site: Site, facts: Facts): boolean => !isIncomplete(facts) && facts.activity.sites.isIdle(site);
 
 function timerLead(timer: PendingTimer, { hasTyped }: Work, facts: Facts): Lead {
   const { id, site, delay, dueIn, round, isInterval, hasRun } = timer;
-  const { stage, hasEffect, isNewPage, isTargetDisabled, silence } = facts;
+  const { stage, hasEffect, isNewPage, silence } = facts;
   // What typing sets may be a debounce, whatever has shown so far, and one may change nothing until its tenth time.
   const mayDebounce = hasTyped && !hasRun;
   const horizon = Math.max(HORIZON_MS[stage], mayDebounce ? HORIZON_MS.untouched : 0);
@@ -88,9 +96,8 @@ function timerLead(timer: PendingTimer, { hasTyped }: Work, facts: Facts): Lead 
   const isSpent = isSilentLoop && hasEffect && !isIncomplete(facts);
   const isAwaited = delay <= horizon && !isTicker && !isSpent && (mayDebounce || !isKnownIdle(site, facts));
 
-  const isExpected = !hasEffect || isTargetDisabled || isIncomplete(facts);
   const followsEdit = stage === "untouched" && facts.acted.target !== undefined;
-  const namedUpTo = isExpected ? NAMED_MS : followsEdit ? NAMED_AFTER_EDIT_MS : 0;
+  const namedUpTo = expectsMore(facts) ? NAMED_MS : followsEdit ? NAMED_AFTER_EDIT_MS : 0;
   const isNamed = isAwaited || (delay > horizon && delay <= namedUpTo && !isTicker);
   const name =
     round > 0 ? "a repeating timer" : `a timer, due in ${seconds(Math.max(Math.round(dueIn / 1000), 1) * 1000)}`;
@@ -127,20 +134,27 @@ function blindLead({ hasTimer }: Work, { stage, hasEffect, acted, began }: Facts
 function chainLead({ isDrawing, isSlicing }: Work, facts: Facts): Lead {
   const until = performance.now() + FRAME_MS;
   // Tasks that come with frames are most likely queued by them, and may go on as long.
-  if (!isDrawing) return { until, isAwaited: isSlicing, cap: LOOP_CAP_MS[facts.stage] };
+  if (!isDrawing) return { until, isAwaited: isSlicing };
   return { until, isAwaited: !isKnownIdle("drawing", facts), cap: HORIZON_MS[facts.stage], site: "drawing" };
 }
 
-function exchangesSince(since: number, { works, activity }: Facts): Exchange[] {
+function opaqueLead(facts: Facts): Lead {
+  const isAwaited = expectsMore(facts) && facts.activity.requests.hasOpaqueSince(facts.since);
+  return { until: performance.now() + RECHECK_MS, isAwaited, cap: HORIZON_MS[facts.stage] };
+}
+
+function exchangesOf({ works, activity, since }: Facts): Exchange[] {
   const ages = works.flatMap(({ scheduled }) => scheduled?.handoffs.socket ?? []);
   const mayHaveSent = ages.length > 0 || works.some(({ scheduled }) => !scheduled);
   const exchanges = activity.streams.exchanges(since, mayHaveSent);
   if (ages.length === 0 || exchanges.some(({ hasSent }) => hasSent)) return exchanges;
   // Not every browser reports what is sent.
-  return [...exchanges, { askedAt: performance.now() - Math.min(...ages), hasSent: true, isFeed: false }];
+  return [...exchanges, { askedAt: performance.now() - Math.min(...ages), hasSent: true }];
 }
 
-function streamLead({ askedAt, hasSent, isFeed, reply: reported }: Exchange, facts: Facts): Lead {
+function streamLead({ askedAt, hasSent, flowingSince = Infinity, reply: reported }: Exchange, facts: Facts): Lead {
+  // If messages were coming already, those that follow need be no reply.
+  const isFeed = flowingSince < facts.since;
   const { stage, hasEffect, isNewPage, changedAt = -Infinity } = facts;
   // Where the browser reports no messages, a change of the page is the only sign of one.
   const reply = reported ?? (changedAt > askedAt ? { first: changedAt, last: changedAt } : undefined);
@@ -150,8 +164,12 @@ function streamLead({ askedAt, hasSent, isFeed, reply: reported }: Exchange, fac
     const isAwaited = !hasEffect || !isKnownIdle("stream", facts);
     return { until: askedAt + HORIZON_MS[isNewPage ? "untouched" : stage], isAwaited, site: "stream" };
   }
+  if (!isNewPage) return { until: reply.last + FLOW_GAP_MS, isAwaited: !isFeed, name: isFeed ? undefined : name };
+  if (hasSent && facts.added.length <= MANY_LINES) {
+    // Messages that never pause are a feed, and no part of loading.
+    const isAwaited = reply.last - flowingSince < CONTENT_GAP_MS;
+    return { until: reply.last + CONTENT_GAP_MS, isAwaited, cap: LOOP_CAP_MS.shown };
+  }
   // A socket that only greets a new page, as a development server's does, has nothing more to say.
-  const isOver = isFeed || (isNewPage && !hasSent && changedAt < askedAt);
-  const until = (isNewPage ? reply.first : reply.last) + FLOW_GAP_MS;
-  return isOver ? { until, isAwaited: false } : { until, isAwaited: true, name };
+  return { until: reply.first + FLOW_GAP_MS, isAwaited: hasSent || changedAt > askedAt };
 }

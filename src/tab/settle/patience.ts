@@ -38,8 +38,8 @@ export class Patience {
     for (const { id, isAwaited } of leads) if (id && isAwaited) this.#chosen.add(id);
 
     const hasLoaded = situation.isNewPage && situation.stage === "shown";
-    const isInTime = ({ cap = CHAIN_CAP_MS }: Lead): boolean =>
-      now < operation.deadline && now - this.#began < Math.min(cap, hasLoaded ? LOAD_CAP_MS : CHAIN_CAP_MS);
+    const isInTime = ({ cap = hasLoaded ? LOAD_CAP_MS : CHAIN_CAP_MS }: Lead): boolean =>
+      now < operation.deadline && now - this.#began < cap;
     const awaited = leads.filter((lead) => (lead.isAwaited || this.#chosen.has(lead.id ?? "")) && isInTime(lead));
     for (const { site } of awaited) if (site !== undefined) this.#waitedFor.add(site);
     if (awaited.length > 0) return { until: Math.min(...awaited.map(({ until }) => until), operation.deadline) };

@@ -14,7 +14,7 @@ const SAYS_WAIT = /^.{1,40}(…|\.\.\.)$|^(loading|please wait)\b.{0,30}$/i;
 const MAY_SAY_WAIT = /^\p{L}{2,}ing\b.{0,30}$/iu;
 const FEW_LINES = 3;
 /** So much new content is an outcome, whatever some line of it says. */
-const MANY_LINES = 50;
+export const MANY_LINES = 50;
 
 /** What an action says of itself that bears on the waiting. */
 export interface Acted {

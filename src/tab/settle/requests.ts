@@ -26,6 +26,7 @@ export class Requests {
   latestWallTime = 0;
 
   readonly #open = new Map<NetworkRequest, Tracked>();
+  readonly #pictures = new Set<NetworkRequest>();
   readonly #lastByPath = new Map<string, NetworkRequest>();
   #recent: NetworkRequest[] = [];
   #lastNewEndedAt = 0;
@@ -33,6 +34,7 @@ export class Requests {
   /** False if it is of a kind that is never waited for. */
   add(request: NetworkRequest): boolean {
     this.latestWallTime = Math.max(this.latestWallTime, request.wallTime ?? 0);
+    if (request.type === "image") this.#pictures.add(request);
     if (!AWAITED_TYPES.has(request.type)) return false;
     if (this.#recent.push(request) > REMEMBERED) this.#recent.shift();
     const path = `${request.method} ${request.url.split("?")[0]}`;
@@ -47,6 +49,7 @@ export class Requests {
 
   /** False if it was not being followed. */
   end(request: NetworkRequest): boolean {
+    this.#pictures.delete(request);
     const tracked = this.#open.get(request);
     if (tracked && !tracked.repeats) this.#lastNewEndedAt = performance.now();
     return this.#open.delete(request);
@@ -68,8 +71,14 @@ export class Requests {
     return [...this.#open].flatMap(([request, { apartFrom, isRead }]) => {
       const { startedAt, endsOnlyIfRead, lastHeardAt = now } = request;
       const isUnwanted = endsOnlyIfRead && !isRead && now - lastHeardAt > UNREAD_MS;
-      return startedAt >= since && apartFrom !== since && !isUnwanted ? request : [];
+      return startedAt >= since && apartFrom !== since && !isUnwanted && !isOpaque(request) ? request : [];
     });
+  }
+
+  /** Whether a request is open whose content no script can use. Only its end can lead to anything. */
+  hasOpaqueSince(since: number): boolean {
+    const opaque = [...this.#pictures, ...this.#open.keys().filter(isOpaque)];
+    return opaque.some(({ startedAt }) => startedAt >= since);
   }
 
   /** Whether any request has ended since then that cannot have been a poll. */
@@ -86,6 +95,13 @@ export class Requests {
 }
 
 const isCalled = ({ type }: NetworkRequest): boolean => type === "fetch" || type === "xhr";
+
+/** Analytics go to other sites this way. */
+function isOpaque({ type, detail }: NetworkRequest): boolean {
+  if (type !== "fetch") return false;
+  const headers = Object.entries(detail?.wire().sent ?? {}).map(([name, value]) => `${name.toLowerCase()}: ${value}`);
+  return headers.includes("sec-fetch-mode: no-cors") && headers.includes("sec-fetch-site: cross-site");
+}
 
 /** Requests are reported in the order of their calls, so each goes with the earliest call that has none yet. */
 function callersOf(requests: NetworkRequest[], calls: RequestCall[]): Map<NetworkRequest, RequestCall["by"]> {

@@ -10,8 +10,8 @@ export interface Exchange {
   hasSent: boolean;
   /** When the first message since then came, and the latest. */
   reply?: { first: number; last: number };
-  /** Messages were coming already, so those that follow need be no reply. */
-  isFeed: boolean;
+  /** When the latest run of messages began. */
+  flowingSince?: number;
 }
 
 interface Stream {
@@ -46,10 +46,10 @@ export class Streams {
 
   /** `withSent` is false if what was sent since then is known to be the page's own, such as a heartbeat. */
   exchanges(since: number, withSent: boolean): Exchange[] {
-    return [...this.#open].flatMap(([{ startedAt }, { sentAt, flowingSince = Infinity, reply }]) => {
+    return [...this.#open].flatMap(([{ startedAt }, { sentAt, flowingSince, reply }]) => {
       const hasSent = sentAt !== undefined && sentAt >= since;
       if (startedAt < since && !(hasSent && withSent)) return [];
-      return { askedAt: sentAt ?? startedAt, hasSent, reply, isFeed: flowingSince < since };
+      return { askedAt: sentAt ?? startedAt, hasSent, reply, flowingSince };
     });
   }
 }
