@@ -104,6 +104,7 @@ test("a change of looks alone is said in a few words, with its element", async (
     <button onclick="document.body.append(document.createElement('i'))">Mark</button>
     <button onclick="document.querySelector('i').remove()">Wipe</button>
     <button onclick="board.innerHTML = '<b>X</b> <b style=color:blue>O</b>'">Play</button><p id="board"><b>X</b> <b>O</b></p>
+    <button onclick="document.head.insertAdjacentHTML('beforeend', '<style>#board { font-style: italic }</style>')">Slant</button>
     <button aria-label="Star" onclick="firstChild.textContent = '★'"><span aria-hidden="true">☆</span></button>`,
   );
 
@@ -113,6 +114,7 @@ test("a change of looks alone is said in a few words, with its element", async (
   assert.equal(await click("Mark"), "~ i @ appeared at 305,405, green");
   assert.equal(await click("Wipe"), "~ i disappeared from 305,405");
   assert.equal(await click("Play"), '~ b "O" @ has text that turned blue');
+  assert.equal(await click("Slant"), '~ paragraph "X O" @ turned italic');
   assert.equal(await say("click", { target: 'button "Star"' }), '~ button "Star" @ has a part that now shows "★"');
 });
 

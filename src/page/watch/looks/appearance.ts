@@ -10,7 +10,7 @@ import { Causes, POINTER_STATE } from "./causes.ts";
 import { compare, distanceWords, type Finding, isMeasured, placeWords } from "./compare.ts";
 import { digestOf } from "./pixels.ts";
 import { type Selected, selected, selectionChange } from "./selection.ts";
-import { type Survey, surveyScreen } from "./sketch.ts";
+import { hasOtherTheme, type Survey, surveyScreen } from "./sketch.ts";
 
 const MAX_NOTED = 2000;
 const MAX_CANVASES = 8;
@@ -65,6 +65,7 @@ const stateOf = (media: Element): unknown =>
 /** `followsHover` is for the press that comes after the pointer's move in the same action. */
 export function beginEpisode(target: Element | undefined, isHover: boolean, followsHover: boolean): void {
   changeCount();
+  if (survey && hasOtherTheme(survey)) survey = undefined;
   const fits = survey && !restyled && (!survey.isPartial || !target || survey.styles.has(target));
   if (!survey || !fits) survey = surveyScreen({ known: survey?.styles, restyled, target });
   restyled = undefined;
@@ -122,6 +123,7 @@ export function noteMutation({ record, element, isTicker }: Mutation): void {
   episode.hasTicked ||= isTicker;
   if (isText ? !element.closest(UNREAD) : UNSTYLED.test(attributeName ?? "")) return;
   outdate(attributeName ? element : undefined);
+  if (added.some((one) => one instanceof HTMLStyleElement)) survey = undefined;
   if (handling === "focus") styledOnFocus.add(element);
   if (handling && styledOnFocus.has(element)) return;
 
@@ -188,6 +190,7 @@ function restyling(since: Episode): Finding[] {
   for (const [element, values] of since.attributes)
     if (element.isConnected) for (const [name, value] of values) causes.noteAttribute(element, name, value);
   for (const control of since.toggled) causes.noteSelector(control, ":checked");
+  for (const one of since.added) if (one instanceof HTMLStyleElement && one.sheet) causes.noteSheet(one.sheet);
   for (const effect of effects) causes.noteEffect(effect);
   survey = surveyScreen({ target: since.target });
   restyled = undefined;

@@ -4,6 +4,8 @@ import { drawnParent, shadowRootOf } from "../../dom.ts";
 
 /** Libraries keep the state of the pointer and the focus in classes and attributes that are named like this. */
 export const POINTER_STATE = /hover|ripple|\bwaves?\b|focus(?![-_]?mode)|^data-(highlighted|pressed)$/i;
+const POINTER_SELECTOR = /:(hover|focus|active)/;
+const MAX_NEW_RULES = 100;
 const DRAWS_PICTURE = /^(src|srcset|poster|d|points|href|xlink:href|viewBox|stroke-dash\w+)$/;
 const STYLES_ITSELF = /^(hidden|open|width|height|dir|popover)$/;
 const UNSEEN_PROPERTIES =
@@ -64,6 +66,15 @@ export class Causes {
     }
   }
 
+  noteSheet({ cssRules }: CSSStyleSheet): void {
+    for (const rule of Array.from(cssRules).slice(0, MAX_NEW_RULES)) {
+      if (!(rule instanceof CSSStyleRule) || POINTER_SELECTOR.test(rule.selectorText)) continue;
+      // A selector with a namespace cannot be queried.
+      const matches = rule.selectorText.includes("|") ? [] : document.querySelectorAll(rule.selectorText);
+      for (const element of matches) this.#add(element, rule.style);
+    }
+  }
+
   noteEffect(effect: KeyframeEffect): void {
     const names = effect.getKeyframes().flatMap(Object.keys);
     const properties = names.map((name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
@@ -83,7 +94,7 @@ export class Causes {
 
   #escapesSketch(element: Element, selector: string, style: CSSStyleDeclaration, piece: string): boolean {
     const seen = [...style].filter((one) => !UNSEEN_PROPERTIES.test(one));
-    if (seen.length === 0 || /:(hover|focus|active)/.test(selector)) return false;
+    if (seen.length === 0 || POINTER_SELECTOR.test(selector)) return false;
     const plain = selector.replace(/::?(before|after|marker)\b/g, "");
     if (plain === selector && seen.every(this.#isMeasured) && !element.matches(":hover")) return false;
     const loosened = plain.replaceAll(piece, ":where(*)");

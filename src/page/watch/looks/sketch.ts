@@ -90,6 +90,15 @@ export function surveyScreen({ known, restyled, target }: Options): Survey {
   return survey;
 }
 
+/** A style sheet that loads, or an emulated colour scheme, restyles a page with no mutation. */
+export function hasOtherTheme({ styles }: Survey): boolean {
+  return [document.documentElement, document.body].some((element) => {
+    const known = styles.get(element);
+    const now = known && getComputedStyle(element);
+    return now && (now.color !== known.color || now.backgroundColor !== known["background-color"]);
+  });
+}
+
 function isLaidOut(element: Element): boolean {
   return element.checkVisibility() || getComputedStyle(element).display === "contents";
 }
