@@ -179,7 +179,7 @@ export class Journal {
     // One line is one line, and the address of a library that the page lacks says more than a count.
     if (folded.length === 1 && !/image|font|ping|other/.test(folded[0]?.type ?? "")) return [[], faults];
     const isEcho = ({ source, text }: ConsoleMessage): boolean =>
-      source === "browser" && folded.some(({ url }) => text.includes(url.slice(0, 200)));
+      source !== "console" && folded.some(({ url }) => text.includes(url.slice(0, 200)));
     return [folded, faults.filter(({ what }) => ("text" in what ? !isEcho(what) : !folded.includes(what)))];
   }
 
