@@ -137,6 +137,17 @@ test("a move, a selection and a drawing are changes", async (t) => {
   assert.match(await say("dblclick", { target: "20,15" }), /^~ selected "Several"$/m);
 });
 
+test("a selection does not give away a part of a password that the page repeats", async (t) => {
+  const { say } = await open(
+    t,
+    `<p id="echo" style="position: fixed; left: 0; top: 100px; margin: 0; font: 20px/30px monospace"></p>
+    <input type="password" oninput="echo.textContent = value">`,
+  );
+  await say("fill", { target: "input", text: "vw3Lm-qZ7x" });
+
+  assert.match(await say("dblclick", { target: "20,115" }), /^~ selected part of "\*\*\*"$/m);
+});
+
 test("hover and focus styles, unstyled attributes and what moves anyway are no change", async (t) => {
   const { click, say } = await open(
     t,

@@ -5,7 +5,8 @@ import { focusedElement } from "../../roots.ts";
 import type { Finding } from "./compare.ts";
 
 const MAX_TEXT = 10_000;
-const TOKEN_LENGTH = 16;
+/** A run of characters that is long, or that mixes in digits or signs, may be a secret. */
+const TOKEN = /^.{16}|^(?=.{8}).*(\d|\w\W+\w)/;
 
 export interface Selected {
   field: Element | undefined;
@@ -32,8 +33,9 @@ export function selectionChange(before: Selected): (Partial<Finding> & { words: 
   if (isEmpty && field && isSameField) return { element: field, words: "has its caret elsewhere" };
   if (isEmpty) return before.isEmpty || before.field ? undefined : { words: "nothing is selected now" };
   if (!field?.matches("input, textarea")) {
-    const text = selectedText();
-    return text ? { words: "selected", text } : undefined;
+    const text = selectedText(withWholeTokens);
+    const isExact = text === selectedText((whole, start, end) => whole.slice(start, end));
+    return text ? { words: isExact ? "selected" : "selected part of", text } : undefined;
   }
   // A field that is reached with Tab selects its text as a matter of course.
   if (!isSameField && ends[0] === 0 && ends[1] === (field as HTMLInputElement).value.length) return undefined;
@@ -46,7 +48,7 @@ export function selectionChange(before: Selected): (Partial<Finding> & { words: 
 }
 
 /** It goes by the text nodes, because those keep back what a person has typed into their own tab. */
-function selectedText(): string {
+function selectedText(cut: typeof withWholeTokens): string {
   const selection = getSelection();
   if (!selection?.rangeCount) return "";
   const range = selection.getRangeAt(0);
@@ -56,17 +58,17 @@ function selectedText(): string {
     const parent = node.parentElement;
     if (!(node instanceof Text) || !range.intersectsNode(node) || !parent?.checkVisibility()) continue;
     const start = node === range.startContainer ? range.startOffset : 0;
-    const part = withWholeTokens(node.data, start, node === range.endContainer ? range.endOffset : node.length);
+    const part = cut(node.data, start, node === range.endContainer ? range.endOffset : node.length);
     text += !node.previousSibling && getComputedStyle(parent).display !== "inline" ? ` ${part}` : part;
   }
   return collapseSpace(text);
 }
 
-/** A run that is long enough to be a secret is not cut, since only the whole of it can be masked. */
+/** What may be a secret is not cut, since only the whole of it can be masked. */
 function withWholeTokens(text: string, start: number, end: number): string {
   let [from, to] = [start, end];
   for (const { index, 0: run } of text.matchAll(/[!-~]+/g)) {
-    if (run.length < TOKEN_LENGTH || index >= end || index + run.length <= start) continue;
+    if (!TOKEN.test(run) || index >= end || index + run.length <= start) continue;
     [from, to] = [Math.min(from, index), Math.max(to, index + run.length)];
   }
   return text.slice(from, to);
