@@ -147,7 +147,10 @@ function saidBy({ data, text }: Answer, spell: Spell): string[] {
   // Dialogs and new tabs are the business of the steps that follow.
   const { warnings, happenings } = data as Report;
   const told = happenings.filter(
-    (one) => one.kind === "failed-request" || (one.kind === "download" && one.state !== "running"),
+    (one) =>
+      one.kind === "failed-request" ||
+      one.kind === "field-changed" ||
+      (one.kind === "download" && one.state !== "running"),
   );
   return [...warnings.map((warning) => `! ${warning}`), ...told.map((one) => describeHappening(one, spell))];
 }

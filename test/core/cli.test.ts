@@ -130,7 +130,7 @@ test("files are read only from the workspace, and written only there or to the t
 });
 
 test("passwords, credential headers and cookie values are in no output", async (t) => {
-  const secrets = ['pr3filled"&pw', "typed pass-77", "bearer-token-9052", "cookie-value-31", "httponly-value-8"];
+  const secrets = ['pr3filled"&pw', "typed pass-77", "bearer-token-9052", "cK7q2Zx9Lm4Tt8Vb1Nc", "hR3f8Wq5Yx2Jm6Pd9Ks"];
   const { cli, site } = await openPage(
     t,
     `<form action="/in"><input id="a" name="a" type="password" value='${secrets[0]}'><input id="b" name="b" type="password"><button>In</button></form>

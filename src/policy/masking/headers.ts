@@ -6,6 +6,8 @@ import { type Place, tokenVerdict } from "./places.ts";
 import { isJwt, isMadeUp, shapeOf } from "./shape.ts";
 
 const SCHEME = /^(bearer|basic|token|digest|negotiate|ntlm|dpop)\s+/i;
+/** What follows one of these schemes opens an account, even if a developer made it up of words and a number. */
+const SURE_AUTHORIZATION = /^basic |^(bearer|token) +(?=.*\d)(?=.*[a-z])\S{12,}$/i;
 const COOKIE = /(?=[^;\s])(?:([^=;]*)=)?([^;]*)/dg;
 const SET_COOKIE = /^(?=.)(?:([^=;\n]*)=)?([^;\n]*).*/dgm;
 const PROTOCOL = /([^\s,]+)/dg;
@@ -32,7 +34,7 @@ export function placesInHeader(header: string, text: string): (Place | Cookie)[]
   const isCredential = /^(password|credential|token|session)$/.test(meaning) || /^x-(auth|api)-key/.test(name);
   const isOpaque = tokenVerdict(isCredential ? "credential" : meaning, value, true) === "token";
   // The number of a visit is hidden in its header, and may well be on the page.
-  const isToken = (isOpaque && !(meaning === "session" && shapeOf(value) === "id")) || /^basic /i.test(text);
+  const isToken = (isOpaque && !(meaning === "session" && shapeOf(value) === "id")) || SURE_AUTHORIZATION.test(text);
   return isCredential || isToken ? [{ start, end: text.length, value, verdict: isToken ? "token" : "local" }] : [];
 }
 
