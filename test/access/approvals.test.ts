@@ -121,7 +121,7 @@ test("credentials, files outside and a workspace that is the home folder need a 
   await assert.rejects(agent.call("open", { url: "./.env" }), refused(/credentials/));
   await assert.rejects(agent.call("screenshot", { path: "sub/.git/x.png" }), refused(/credentials/));
   await assert.rejects(upload(join(sandbox.home, "config.json"), person("once")), refused(/Tiller's own/));
-  await assert.rejects(upload("sub"), { code: "file" });
+  await assert.rejects(upload("sub"), refused(/credentials/));
   truncateSync(sandbox.write("large.bin"), 50 * 2 ** 20 + 1);
   await assert.rejects(upload("large.bin"), { code: "too-large", message: /50\.1 MiB.* 50 MiB/ });
   assert.equal(await attached(), 0);

@@ -1,4 +1,4 @@
-// How each client puts a question to a person. Setting storage in a persistent profile needs approval.
+// How each client puts a question to a person. Setting a cookie in a persistent profile needs approval.
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
@@ -14,12 +14,16 @@ after(() => sandbox.dispose());
 
 const OPTIONS = ["No", "Allow once", "Allow for this session", "Always allow"];
 
-/** Gives a function that tries to store a key, and says whether the page then has it. */
+/** Gives a function that tries to set a cookie, and says whether the page then has it. */
 async function storing(t, call) {
   await call("browser_open", { url: (await serveForm(t)).url });
+  // The tests share a profile, and cookies take no notice of ports.
+  const prefix = crypto.randomUUID();
   return async (key: string) => {
-    await call("browser_command", { name: "storage set", args: { area: "session", key, value: "1" } });
-    return JSON.parse((await call("browser_eval", { expression: `"${key}" in sessionStorage` })).text);
+    await call("browser_command", { name: "cookies set", args: { name: prefix + key, value: "1" } });
+    return JSON.parse(
+      (await call("browser_eval", { expression: `document.cookie.includes("${prefix}${key}=")` })).text,
+    );
   };
 }
 
@@ -66,5 +70,5 @@ test("Pi asks with the refusal first, and in print mode has nobody to ask", asyn
 
   const printing = await startPi(t, sandbox, { args });
   await storing(t, printing.call);
-  assert.match((await printing.call("browser_command", { name: "storage" })).text, /nobody to ask/);
+  assert.match((await printing.call("browser_command", { name: "cookies" })).text, /nobody to ask/);
 });

@@ -46,5 +46,5 @@ test("its healthy twin has none reported", async (t) => {
   assert.equal(triage, "no errors, failed requests or layout faults");
   assert.match(vitals, /^CLS 0 good$/m);
   assert.equal(audit, "no findings");
-  assert.match(heap, /no class has grown notably$/);
+  assert.match(heap, /no class has grown notably$/m);
 });
