@@ -78,6 +78,8 @@ export class Session {
   #contextId: string | undefined;
   #loss: TillerError | undefined;
   #isOpen = false;
+  /** This is the latest close. A tab that is opened across one would be left in a context or a browser that has gone. */
+  #closing: Promise<unknown> = Promise.resolve();
 
   constructor(name: string, host: Host) {
     const earlier = readSessionRecord(host.home, name);
@@ -96,7 +98,7 @@ export class Session {
       watchSecrets: (page: PageDriver) => new SecretWatcher(this.secrets, page),
     };
     this.tabs = new TabSet(services, earlier?.nextTab ?? 1, {
-      open: async () => this.#watched(await this.#blankPage()),
+      open: () => this.#newTab(),
       take: async (key) => this.#watched(await this.#caged(await host.takeTab(key))),
       release: async (page) => (await host.browser()).otherTabs?.release(page),
     });
@@ -205,7 +207,13 @@ export class Session {
   }
 
   /** With a reason, the next call is told that the tabs are gone, and why. */
-  async close(reason?: string): Promise<boolean> {
+  close(reason?: string): Promise<boolean> {
+    const closing = this.#close(reason);
+    this.#closing = Promise.allSettled([this.#closing, closing]).then(() => {});
+    return closing;
+  }
+
+  async #close(reason?: string): Promise<boolean> {
     const wasOpen = this.#isOpen;
     this.#isOpen = false;
     this.approved.length = 0;
@@ -231,6 +239,16 @@ export class Session {
   #markOpen(): void {
     this.#isOpen = true;
     if (!this.#record) this.#save();
+  }
+
+  async #newTab(): Promise<PageDriver> {
+    const closing = this.#closing;
+    await closing;
+    const page = closing === this.#closing ? await this.#watched(await this.#blankPage()) : undefined;
+    if (page && closing === this.#closing) return page;
+    await page?.close().catch(() => {});
+    const remedy = { goal: "Open the page again", command: "open", input: { url: "URL" } };
+    throw tillerError("tab-closed", "The session was closed while this tab was opening.", remedy);
   }
 
   async #watched(page: PageDriver): Promise<PageDriver> {
