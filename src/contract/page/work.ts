@@ -10,7 +10,7 @@ export const WORK_EVENTS = {
 };
 
 /** A browser reports a request within this long of the call that made it. */
-export const CALL_LAG_MS = 300;
+export const CALL_LAG_MS = 500;
 
 /** Tells a document which action is asking. The two clocks may differ, so the start is given as an age. */
 export interface ActionTime {

@@ -1,6 +1,6 @@
 // Knows when the present action began in this document, and what it has set going since.
 import type { ActionTime, Scheduled, Work } from "../../contract/page/work.ts";
-import { awaitsFrame, hasSetTimer } from "./schedule.ts";
+import { awaitedFrame, awaitsFrame, hasSetTimer } from "./schedule.ts";
 import { scheduledSince } from "./scheduled.ts";
 import { hasTickedSince, lastArmedAt, RUNS_SCRIPTS } from "./watch.ts";
 
@@ -23,7 +23,7 @@ let activation: Event | undefined;
 export function noteBaseline(animations: WeakSet<Animation>): void {
   if (!RUNS_SCRIPTS) return;
   if (!baseline) listen();
-  baseline = { animations, wasDrawing: awaitsFrame() };
+  baseline = { animations, wasDrawing: awaitedFrame() };
   firstInputAt = Number.POSITIVE_INFINITY;
 }
 
@@ -72,7 +72,7 @@ export function work(taskBefore: number | undefined): Work {
     hasTimer: action.hasTimer,
     hasTyped: typedAt >= since,
     hasActivated: activation !== undefined && activation.timeStamp >= since && !activation.defaultPrevented,
-    isDrawing: before?.wasDrawing === false && awaitsFrame(),
+    isDrawing: RUNS_SCRIPTS && awaitsFrame() && before?.wasDrawing === false,
     isSpinning: before !== undefined && document.getAnimations().some(isNewSpinner),
     isTicking: hasTickedSince(since),
   };

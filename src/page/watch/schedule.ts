@@ -59,3 +59,6 @@ export function awaitsFrame(): boolean {
   cancelAnimationFrame(frames.note(requestAnimationFrame(nothing)));
   return frames.pageTookOne;
 }
+
+/** What `awaitsFrame` last found. Asking again makes the browser draw a frame, which would hold up input. */
+export const awaitedFrame = (): boolean => frames.pageTookOne;

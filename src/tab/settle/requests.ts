@@ -103,11 +103,11 @@ function isOpaque({ type, detail }: NetworkRequest): boolean {
   return headers.includes("sec-fetch-mode: no-cors") && headers.includes("sec-fetch-site: cross-site");
 }
 
-/** Requests are reported in the order of their calls, so each goes with the earliest call that has none yet. */
+/** Requests begin in the order of their calls, so each goes with the earliest call that has none yet. */
 function callersOf(requests: NetworkRequest[], calls: RequestCall[]): Map<NetworkRequest, RequestCall["by"]> {
   const unmatched = calls.toSorted((a, b) => a.at - b.at);
   const callers = new Map<NetworkRequest, RequestCall["by"]>();
-  for (const request of requests) {
+  for (const request of requests.toSorted((a, b) => (a.wallTime ?? 0) - (b.wallTime ?? 0))) {
     const { wallTime = 0 } = request;
     const index = unmatched.findIndex(({ at }) => at > wallTime - CALL_LAG_MS && at < wallTime + CLOCK_ERROR_MS);
     if (index >= 0) callers.set(request, unmatched.splice(index, 1)[0]?.by);
