@@ -44,7 +44,7 @@ interface Cause {
   round: number;
 }
 
-interface Timer extends Cause, Pick<PendingTimer, "site" | "delay" | "isInterval" | "hasRun"> {
+interface Timer extends Cause, Pick<PendingTimer, "site" | "delay" | "isInterval" | "hasRun" | "isByInput"> {
   source: string;
   dueAt: number;
   /** The shortest time that its loop has taken from running one timer to setting the next. */
@@ -179,7 +179,16 @@ function watchTimers(events: typeof WORK_EVENTS, handoffs: typeof HANDOFFS, call
         const source: string = apply(sourceOf, callback, []);
         const site = siteOf(source, delay);
         const dueAt = now() + delay;
-        const timer = { ...causeOf(site, source, delay), site, source, delay, isInterval, hasRun: false, dueAt };
+        const timer = {
+          ...causeOf(site, source, delay),
+          site,
+          source,
+          delay,
+          isInterval,
+          hasRun: false,
+          isByInput: isInInput(),
+          dueAt,
+        };
         args[0] = announcing(callback as Callable, () => void run(id, timer));
         const id = apply(set, self, args) as number;
         pending.set(id, timer);
@@ -214,9 +223,9 @@ function watchTimers(events: typeof WORK_EVENTS, handoffs: typeof HANDOFFS, call
     const isActions = ({ origin, round }: Cause): boolean => origin >= since && (since > 0 || round === 0);
     const read = reads.filter(({ at }) => at >= since).map(({ url }) => url as string);
     const scheduled: Scheduled = { timers: [], handoffs: {}, calls: [], read };
-    for (const [id, { origin, site, source, delay, dueAt, round, isInterval, hasRun }] of pending) {
+    for (const [id, { origin, site, source, delay, dueAt, round, isInterval, hasRun, isByInput }] of pending) {
       const dueIn = dueAt - now();
-      if (origin >= since) scheduled.timers.push({ id, site, delay, dueIn, round, isInterval, hasRun });
+      if (origin >= since) scheduled.timers.push({ id, site, delay, dueIn, round, isInterval, hasRun, isByInput });
       else if (origin < firstInputAt && dueAt < STARTUP_MS && round === 0 && !isInterval && !MAY_LOOP.test(source))
         scheduled.startsIn ??= dueIn;
     }

@@ -46,6 +46,7 @@ test("chains of timers, requests, frames and tasks are followed, under a strict 
     Retries: "for (let wait = 150; !(await fetch('/flaky')).ok; wait *= 2) await pause(wait); show('Retries done')",
     Counts: `let n = 0; const timer = setInterval(() => {
       show(++n < 5 ? n : 'Counts done'); if (n === 5) clearInterval(timer) }, 100)`,
+    Repeats: "show('First'); await fetch('/held'); await fetch('/held'); show('Repeats done')",
     Draws: "for (let n = 0; n < 5; n++) await new Promise(requestAnimationFrame); show('Draws done')",
     Slices: `show('Begun'); const { port1, port2 } = new MessageChannel(), end = performance.now() + 200;
       port1.onmessage = () => performance.now() < end ? port2.postMessage(0) : show('Slices done'); port2.postMessage(0)`,
@@ -62,6 +63,7 @@ test("chains of timers, requests, frames and tasks are followed, under a strict 
         .end(pageOf(handlers, "const worker = new Worker('/worker.js')")),
     "/worker.js": "onmessage = () => setTimeout(() => postMessage(0), 150)",
     "/data": after(100, ""),
+    "/held": after(350, ""),
     "/flaky": (_, response) => response.writeHead(++tries < 3 ? 503 : 200).end(),
   });
   await say("open", { url: `${site.url}/strict` });

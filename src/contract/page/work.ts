@@ -29,6 +29,8 @@ export interface PendingTimer {
   isInterval: boolean;
   /** It is an interval that has run already. */
   hasRun: boolean;
+  /** A handler of input set it. */
+  isByInput: boolean;
 }
 
 /**
@@ -73,6 +75,8 @@ export interface Work {
   isSlicing: boolean;
   /** The action brought up an endless animation. */
   isSpinning: boolean;
+  /** An empty ornament, such as a ripple, is being animated. */
+  hasOrnament?: boolean;
   /** A clock or a ticker changed the document during the action. */
   isTicking: boolean;
 }

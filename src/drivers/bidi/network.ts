@@ -110,7 +110,8 @@ export function watchNetwork({ connection, id, incoming, events }: PageParts): v
     if (url.startsWith("data:") || open.has(keyOf(event))) return;
     const isMainDocument = navigation !== null && frame === id;
     const request: NetworkRequest = { method, url, type: typeOf(event), isMainDocument, startedAt: performance.now() };
-    request.wallTime = event.request.timings.requestTime || event.timestamp;
+    // The request's own timings are on another clock than the page's `Date`, and may come out before the call.
+    request.wallTime = event.timestamp;
     request.detail = detailOf(connection, event);
     open.set(keyOf(event), { request, frame, navigation });
     events.emit("headers", headerMap(headers));

@@ -59,7 +59,12 @@ export async function activity(onlyIfNeeded = false, action?: ActionTime): Promi
   const moving = isAnimating() || changeCount() !== before;
   if (!moving) markStill();
   const busy = changeCount() !== changesWhenArmed && busyElements().some((element) => !earlierBusy.has(element));
-  return { moving, busy, grown: hasGrown(), work: action && work(taskBefore) };
+  return {
+    moving,
+    busy,
+    grown: hasGrown(),
+    work: action && { ...work(taskBefore), hasOrnament: document.getAnimations().some(isOrnament) },
+  };
 }
 
 /** After a change of nothing but text and values, a frame brings nothing that the page has not asked for. */

@@ -83,7 +83,7 @@ const expectsMore = (facts: Facts): boolean => !facts.hasEffect || facts.isTarge
 
 const isKnownIdle = (site: Site, facts: Facts): boolean => !isIncomplete(facts) && facts.activity.sites.isIdle(site);
 
-function timerLead(timer: PendingTimer, { hasTyped }: Work, facts: Facts): Lead {
+function timerLead(timer: PendingTimer, { hasTyped, hasOrnament }: Work, facts: Facts): Lead {
   const { id, site, delay, dueIn, round, isInterval, hasRun } = timer;
   const { stage, hasEffect, isNewPage, silence } = facts;
   // What typing sets may be a debounce, whatever has shown so far, and one may change nothing until its tenth time.
@@ -98,7 +98,9 @@ function timerLead(timer: PendingTimer, { hasTyped }: Work, facts: Facts): Lead 
 
   const followsEdit = stage === "untouched" && facts.acted.target !== undefined;
   const namedUpTo = expectsMore(facts) ? NAMED_MS : followsEdit ? NAMED_AFTER_EDIT_MS : 0;
-  const isNamed = isAwaited || (delay > horizon && delay <= namedUpTo && !isTicker);
+  // A library sets a deadline for each animation, in case its end is never reported.
+  const isDeadline = hasOrnament && !timer.isByInput;
+  const isNamed = isAwaited || (delay > horizon && delay <= namedUpTo && !isTicker && !isDeadline);
   const name =
     round > 0 ? "a repeating timer" : `a timer, due in ${seconds(Math.max(Math.round(dueIn / 1000), 1) * 1000)}`;
   return {

@@ -30,10 +30,12 @@ export class Requests {
   readonly #lastByPath = new Map<string, NetworkRequest>();
   #recent: NetworkRequest[] = [];
   #lastNewEndedAt = 0;
+  #pageAskedAt = 0;
 
   /** False if it is of a kind that is never waited for. */
   add(request: NetworkRequest): boolean {
     this.latestWallTime = Math.max(this.latestWallTime, request.wallTime ?? 0);
+    if (request.isMainDocument) this.#pageAskedAt = request.startedAt;
     if (request.type === "image") this.#pictures.add(request);
     if (!AWAITED_TYPES.has(request.type)) return false;
     if (this.#recent.push(request) > REMEMBERED) this.#recent.shift();
@@ -62,7 +64,8 @@ export class Requests {
       tracked.isRead ||= request.status !== undefined && read.includes(request.url);
       const by = callers.get(request);
       if (!tracked.repeats || by === "action") continue;
-      if (by === "page" || renews(request, tracked.repeats, since)) tracked.apartFrom = since;
+      if (by === "page" || renews(request, tracked.repeats, since, this.#pageAskedAt >= since))
+        tracked.apartFrom = since;
     }
   }
 
@@ -116,11 +119,12 @@ function callersOf(requests: NetworkRequest[], calls: RequestCall[]): Map<Networ
 }
 
 /** Whether a request is the next round of a long poll. */
-function renews(request: NetworkRequest, last: NetworkRequest, since: number): boolean {
+function renews(request: NetworkRequest, last: NetworkRequest, since: number, isLoad: boolean): boolean {
   const { startedAt, endedAt = -Infinity } = last;
   if (endedAt < since || request.startedAt - endedAt > RENEWAL_MS) return false;
-  // If the action began both, they could as well be two pages of a list, unless they are the very same.
-  return startedAt < since || (request.method === "GET" && request.url === last.url && endedAt - startedAt > HELD_MS);
+  if (startedAt < since) return true;
+  // A new page begins its own polling. What input asks for twice is the input's work both times.
+  return isLoad && request.method === "GET" && request.url === last.url && endedAt - startedAt > HELD_MS;
 }
 
 export function describeRequest({ method, url }: NetworkRequest, pageUrl: string): string {
