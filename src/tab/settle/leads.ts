@@ -122,6 +122,8 @@ function handoffLeads({ handoffs, calls }: Scheduled, facts: Facts): Lead[] {
   const isUnreported = calls.some(({ at, by }) => by !== "page" && at > activity.requests.latestWallTime + FRAME_MS);
   return [
     { until: performance.now() - task + UNSEEN_MS, isAwaited: !hasEffect },
+    // A deferred render may still be in the queue when the field already shows its text.
+    { until: performance.now() - task + RECHECK_MS, isAwaited: stage !== "shown", cap: UNSEEN_MS },
     { until: performance.now() - job + jobPatience, isAwaited: awaitsJob, site: "job" },
     { until: began + UNSEEN_MS, isAwaited: isUnreported && stage !== "shown" },
   ];

@@ -35,7 +35,10 @@ export class Requests {
   /** False if it is of a kind that is never waited for. */
   add(request: NetworkRequest): boolean {
     this.latestWallTime = Math.max(this.latestWallTime, request.wallTime ?? 0);
-    if (request.isMainDocument) this.#pageAskedAt = request.startedAt;
+    if (request.isMainDocument) {
+      this.#pageAskedAt = request.startedAt;
+      this.#lastByPath.clear();
+    }
     if (request.type === "image") this.#pictures.add(request);
     if (!AWAITED_TYPES.has(request.type)) return false;
     if (this.#recent.push(request) > REMEMBERED) this.#recent.shift();
