@@ -1,4 +1,5 @@
 // The core suite's page-level files and the routes again, all in background tabs of the person's browser.
+import { runCoreSuite } from "../support/core-suite.ts";
 import { usePersonsBrowser } from "../support/page.ts";
 import { startPerson } from "./support.ts";
 
@@ -9,20 +10,4 @@ usePersonsBrowser(async () => {
   return { ...person.sandbox, dispose: person.stop };
 });
 
-await Promise.all(
-  [
-    "core/snapshot",
-    "core/pointer",
-    "core/refs",
-    "core/forms",
-    "core/navigation",
-    "core/outcomes",
-    "core/noticing",
-    "core/like-a-person",
-    "core/editors",
-    "core/pictures",
-    "core/files",
-    "core/odd-pages",
-    "debug/routes",
-  ].map((name) => import(`../${name}.test.ts`)),
-);
+await runCoreSuite("core/editors");
