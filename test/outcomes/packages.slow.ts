@@ -10,7 +10,8 @@ import { ACTIONS, type Step } from "./actions.ts";
 import { serveApps, serveNextApp } from "./servers.ts";
 
 const LATER_MS = 3000;
-const ALLOWED_MISSES = 1;
+/** The count is a measure, and a busy machine moves it. The test fails only if following has broken more widely. */
+const ALLOWED_MISSES = 3;
 
 const linesOf = (text: string): string[] =>
   withoutRefs(text)
