@@ -1,3 +1,4 @@
+import { within } from "../../../base/time.ts";
 import type { Box, Point } from "../../../contract/page/api.ts";
 import type { StageApi, Subject } from "../../../contract/page/modules/picture.ts";
 import type { Core } from "../../core.ts";
@@ -15,10 +16,6 @@ const page = (): Element => document.scrollingElement ?? document.documentElemen
 const areaOf = (box: Box | undefined): number => (box ? box.width * box.height : 0);
 const onScreen = (element: Element): Box | undefined => overlap(element.getBoundingClientRect(), viewportBox());
 const plain = ({ x, y, width, height }: Box): Box => ({ x, y, width, height });
-
-function within<Value>(milliseconds: number, promise: Promise<Value>): Promise<Value | undefined> {
-  return Promise.race([promise, new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds))]);
-}
 
 /** Gives the part of a scroller in which its content shows. */
 function portOf(scroller: Element): Box {
